@@ -1,0 +1,135 @@
+//! The 64K that the Z80 addresses.
+//!
+//! `read` and `write` are the bus: they follow the ZX81's echoes, leave the ROM alone, and keep a journal of the
+//! addresses written. The other methods are for the firmware, which knows where its own data lies.
+
+use crate::{Family, Model};
+
+const SIZE: usize = 0x1_0000;
+/// Room past the top, so that a few bytes can be fetched from any address without a range check.
+const OVERHANG: usize = 8;
+const RAM_START: u16 = 0x4000;
+const ZX81_ROM_MASK: u16 = 0x1FFF;
+
+/// RAM, and whatever stands in the ROM's place.
+#[derive(Clone)]
+pub struct Memory {
+    bytes: [u8; SIZE + OVERHANG],
+    /// On a ZX81, the address lines that reach the RAM.
+    echo_mask: Option<u16>,
+    journal: Vec<u16>,
+    journalled: Box<[u64; SIZE / 64]>,
+}
+
+impl Memory {
+    pub(crate) fn new(model: Model, ram_k: u16) -> Self {
+        Self {
+            bytes: [0; SIZE + OVERHANG],
+            echo_mask: (model.family() == Family::Zx81).then(|| ram_k * 1024 - 1),
+            journal: Vec::new(),
+            journalled: Box::new([0; SIZE / 64]),
+        }
+    }
+
+    /// The address that `address` is an echo of. A ZX81 decodes only A14 and the lines that its RAM needs.
+    #[inline]
+    pub fn decode(&self, address: u16) -> u16 {
+        match self.echo_mask {
+            None => address,
+            Some(mask) if address & RAM_START != 0 => RAM_START | address & mask,
+            Some(_) => address & ZX81_ROM_MASK,
+        }
+    }
+
+    /// Reads as the Z80 does.
+    #[inline]
+    pub fn read(&self, address: u16) -> u8 {
+        self.byte(self.decode(address))
+    }
+
+    /// Writes as the Z80 does.
+    #[inline]
+    pub fn write(&mut self, address: u16, value: u8) {
+        let address = self.decode(address);
+        if address < RAM_START || self.byte(address) == value {
+            return;
+        }
+        self.set_byte(address, value);
+        let (word, bit) = (&mut self.journalled[usize::from(address / 64)], 1 << (address % 64));
+        if *word & bit == 0 {
+            *word |= bit;
+            self.journal.push(address);
+        }
+    }
+
+    /// Takes from the journal one address that `write` has changed.
+    #[doc(hidden)]
+    #[inline]
+    pub fn take_written(&mut self) -> Option<u16> {
+        let address = self.journal.pop()?;
+        self.journalled[usize::from(address / 64)] &= !(1 << (address % 64));
+        Some(address)
+    }
+}
+
+#[doc(hidden)]
+impl Memory {
+    #[inline]
+    pub fn byte(&self, address: u16) -> u8 {
+        self.bytes[usize::from(address)]
+    }
+
+    #[inline]
+    pub fn set_byte(&mut self, address: u16, value: u8) {
+        self.bytes[usize::from(address)] = value;
+    }
+
+    #[inline]
+    pub fn word(&self, address: u16) -> u16 {
+        u16::from_le_bytes(self.array(address))
+    }
+
+    #[inline]
+    pub fn set_word(&mut self, address: u16, value: u16) {
+        self.set_array(address, value.to_le_bytes());
+    }
+
+    #[inline]
+    pub fn array<const N: usize>(&self, address: u16) -> [u8; N] {
+        const { assert!(N <= OVERHANG) };
+        let mut array = [0; N];
+        array.copy_from_slice(&self.bytes[usize::from(address)..][..N]);
+        array
+    }
+
+    #[inline]
+    pub fn set_array<const N: usize>(&mut self, address: u16, array: [u8; N]) {
+        const { assert!(N <= OVERHANG) };
+        self.bytes[usize::from(address)..][..N].copy_from_slice(&array);
+    }
+
+    /// Cut short at the top of memory, like every other run of bytes here.
+    #[inline]
+    pub fn slice(&self, address: u16, length: usize) -> &[u8] {
+        let start = usize::from(address);
+        &self.bytes[start..start + length.min(SIZE - start)]
+    }
+
+    #[inline]
+    pub fn slice_mut(&mut self, address: u16, length: usize) -> &mut [u8] {
+        let start = usize::from(address);
+        &mut self.bytes[start..start + length.min(SIZE - start)]
+    }
+
+    pub fn store(&mut self, address: u16, bytes: &[u8]) {
+        let place = self.slice_mut(address, bytes.len());
+        place.copy_from_slice(&bytes[..place.len()]);
+    }
+
+    /// The two ranges may overlap.
+    #[inline]
+    pub fn copy(&mut self, from: u16, to: u16, length: usize) {
+        let (from, to) = (usize::from(from), usize::from(to));
+        self.bytes.copy_within(from..from + length.min(SIZE - from.max(to)), to);
+    }
+}

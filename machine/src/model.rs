@@ -1,0 +1,89 @@
+//! The four computers, as data.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// One of the computers that can be emulated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Model {
+    /// The ZX81, at 50 Hz.
+    Zx81,
+    /// The Timex Sinclair 1000: a ZX81 at 60 Hz.
+    Ts1000,
+    /// The ZX Spectrum 48.
+    Zx48,
+    /// The Timex Sinclair 2068.
+    Ts2068,
+}
+
+/// The models of one family share a character set, a display and a layout of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Family {
+    /// The ZX81 and TS1000.
+    Zx81,
+    /// The ZX Spectrum and TS2068.
+    Spectrum,
+}
+
+impl Model {
+    /// Every model.
+    pub const ALL: &[Self] = &[Self::Zx81, Self::Ts1000, Self::Zx48, Self::Ts2068];
+
+    /// The name that the command line and the JSON result use.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Zx81 => "zx81",
+            Self::Ts1000 => "ts1000",
+            Self::Zx48 => "zx48",
+            Self::Ts2068 => "ts2068",
+        }
+    }
+
+    /// The family that it belongs to.
+    pub const fn family(self) -> Family {
+        match self {
+            Self::Zx81 | Self::Ts1000 => Family::Zx81,
+            Self::Zx48 | Self::Ts2068 => Family::Spectrum,
+        }
+    }
+
+    /// T-states in a second.
+    pub const fn hz(self) -> u64 {
+        match self {
+            Self::Zx81 | Self::Ts1000 => 3_250_000,
+            Self::Zx48 => 3_500_000,
+            Self::Ts2068 => 3_528_000,
+        }
+    }
+
+    /// T-states in one television frame.
+    pub const fn frame_length(self) -> u64 {
+        match self {
+            Self::Zx81 => 64_170,
+            Self::Ts1000 => 54_234,
+            Self::Zx48 => 69_888,
+            Self::Ts2068 => 58_688,
+        }
+    }
+}
+
+impl fmt::Display for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A name that is no model's.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no machine is called \"{0}\"; the machines are zx81, ts1000, zx48 and ts2068")]
+pub struct UnknownModel(String);
+
+impl FromStr for Model {
+    type Err = UnknownModel;
+
+    fn from_str(name: &str) -> Result<Self, UnknownModel> {
+        let found = Self::ALL.iter().find(|model| model.name().eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| UnknownModel(name.to_owned()))
+    }
+}
