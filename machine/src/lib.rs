@@ -1,14 +1,36 @@
 //! The hardware of the ZX81, TS1000, ZX Spectrum 48 and TS2068. It knows no BASIC.
 
+mod ay;
+mod bus;
+mod centronics;
 mod clock;
+mod cpu;
+mod device;
+mod execution;
+mod font;
 mod keyboard;
+mod light_pen;
 mod memory;
 mod model;
+mod printer;
+mod rom;
+mod sound;
+mod timex;
+mod video;
 
+pub use ay::Joystick;
+pub use centronics::Centronics;
 pub use clock::Clock;
+pub use cpu::Cpu;
+pub use device::{Attachment, AttachmentError, Device};
+pub use execution::Pause;
 pub use keyboard::{Keyboard, Keys};
+pub use light_pen::LightPen;
 pub use memory::Memory;
 pub use model::{Family, Model, UnknownModel};
+pub use printer::{Printer, ScanLine};
+pub use rom::WrongRomSize;
+pub use video::Frame;
 
 /// A whole computer, less its ROM.
 #[derive(Clone)]
@@ -18,14 +40,63 @@ pub struct Machine {
     pub memory: Memory,
     /// Emulated time.
     pub clock: Clock,
+    /// The Z80's registers.
+    pub cpu: Cpu,
     /// The key matrix.
     pub keyboard: Keyboard,
+    /// The TS2068's joysticks.
+    pub joysticks: [Joystick; 2],
+    /// The ZX Printer or TS2040.
+    pub printer: Printer,
+    /// The TS2068's parallel port.
+    pub centronics: Centronics,
+    /// The light pen, if it has been fitted.
+    pub light_pen: Option<LightPen>,
+    /// The Spectrum's border colour, 0 to 7.
+    pub border: u8,
+    /// Whether the ZX81's NMI generator is on, as it is in SLOW mode.
+    #[doc(hidden)]
+    pub nmi_generator: bool,
+    /// Whether the ZX81 is making no picture, as when it computes in FAST mode.
+    #[doc(hidden)]
+    pub blanked: bool,
+    rom: rom::Rom,
+    timex: timex::Timex,
+    ay: ay::Ay,
+    sound: sound::Sound,
+    devices: device::Devices,
 }
 
 impl Machine {
-    /// A machine that has just been switched on. `ram_k` is a ZX81's RAM: 1, 2 or 16.
+    /// A machine that has just been switched on, with I and the interrupt mode as its ROM sets them. `ram_k` is a
+    /// ZX81's RAM: 1, 2 or 16.
     pub fn new(model: Model, ram_k: u16) -> Self {
-        Self { model, memory: Memory::new(model, ram_k), clock: Clock::new(), keyboard: Keyboard::default() }
+        let mut machine = Self {
+            model,
+            memory: Memory::new(model, ram_k),
+            clock: Clock::new(),
+            cpu: Cpu::default(),
+            keyboard: Keyboard::default(),
+            joysticks: Default::default(),
+            printer: Printer::default(),
+            centronics: Centronics::default(),
+            light_pen: None,
+            border: 7,
+            nmi_generator: false,
+            blanked: false,
+            rom: rom::Rom::new(),
+            timex: Default::default(),
+            ay: Default::default(),
+            sound: Default::default(),
+            devices: Default::default(),
+        };
+        machine.provide(model.font_address(), font::bytes(model.family()));
+        machine.cpu.im = 1;
+        machine.cpu.i = match model.family() {
+            Family::Zx81 => 0x1E,
+            Family::Spectrum => 0x3F,
+        };
+        machine
     }
 
     /// Which computer this is.

@@ -66,6 +66,41 @@ impl Model {
             Self::Ts2068 => 58_688,
         }
     }
+
+    /// Where the glyph of the space is, with the rest of the font after it.
+    pub const fn font_address(self) -> u16 {
+        match self.family() {
+            Family::Zx81 => 7680,
+            Family::Spectrum => 15616,
+        }
+    }
+
+    pub(crate) const fn rom_length(self) -> usize {
+        match self {
+            Self::Zx81 | Self::Ts1000 => 0x2000,
+            Self::Zx48 => 0x4000,
+            Self::Ts2068 => 0x6000,
+        }
+    }
+
+    /// D5 to D7 of the keyboard port. A ZX81's D6 is low for 60 Hz.
+    pub(crate) const fn idle_ula_bits(self) -> u8 {
+        match self {
+            Self::Zx81 => 0x60,
+            Self::Ts1000 => 0x20,
+            Self::Zx48 => 0xA0,
+            Self::Ts2068 => 0x00,
+        }
+    }
+
+    /// How long after the frame interrupt the ULA starts to hold up the Z80.
+    pub(crate) const fn first_contended(self) -> Option<u64> {
+        match self {
+            Self::Zx81 | Self::Ts1000 => None,
+            Self::Zx48 => Some(14_335),
+            Self::Ts2068 => Some(9_168),
+        }
+    }
 }
 
 impl fmt::Display for Model {

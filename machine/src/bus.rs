@@ -1,0 +1,110 @@
+//! Address decoding: which device answers a port, or a read or write of memory.
+//!
+//! | Port | Device | Machines |
+//! |---|---|---|
+//! | even (254 alone on the TS2068) | keyboard; border and speaker; NMI generator on; light pen | all |
+//! | A1 low | NMI generator off | ZX81 |
+//! | 251 | ZX Printer, TS2040 | all |
+//! | 127 | Centronics | TS2068 |
+//! | 244, 255 | paging and video modes | TS2068 |
+//! | 245, 246 | AY and joysticks | TS2068 |
+
+use crate::rom::ROM_END;
+use crate::{Family, Machine, Model};
+
+const CENTRONICS: u8 = 0x7F;
+const BANK_SELECT: u8 = 0xF4;
+const AY_ADDRESS: u8 = 0xF5;
+const AY_DATA: u8 = 0xF6;
+const PRINTER: u8 = 0xFB;
+const ULA: u8 = 0xFE;
+const TIMEX_CONTROL: u8 = 0xFF;
+
+const NOTHING: u8 = 0xFF;
+const SPEAKER: u8 = 0x10;
+const SOUND_PORT: u16 = 9000;
+
+impl Machine {
+    /// Reads memory as the Z80 or PEEK does, noting a ROM byte that we lack.
+    #[inline(always)]
+    pub fn peek(&mut self, address: u16) -> u8 {
+        let address = self.memory.decode(address);
+        if address < ROM_END || self.timex.pages_out(address) {
+            return self.peek_outside_ram(address);
+        }
+        self.memory.byte(address)
+    }
+
+    fn peek_outside_ram(&mut self, address: u16) -> u8 {
+        if self.timex.shows_extension_rom(address) {
+            self.rom.extension_byte(address).unwrap_or(NOTHING)
+        } else if self.timex.pages_out(address) {
+            NOTHING
+        } else {
+            self.rom.note_read(address);
+            self.memory.byte(address)
+        }
+    }
+
+    /// Writes memory as the Z80 or POKE does, where devices can see it.
+    #[inline]
+    pub fn poke(&mut self, address: u16, value: u8) {
+        if address == SOUND_PORT || !self.devices.is_empty() {
+            self.write_to_devices(address, value);
+        }
+        if !self.timex.pages_out(address) {
+            self.memory.write(address, value);
+        }
+    }
+
+    fn write_to_devices(&mut self, address: u16, value: u8) {
+        let now = self.clock.now();
+        if address == SOUND_PORT && self.light_pen.is_some() {
+            self.sound.play_note(now, value);
+        }
+        self.devices.write(address, value, now);
+    }
+
+    /// Reads a port.
+    pub fn input(&mut self, port: u16) -> u8 {
+        if let Some(value) = self.devices.input(port, self.clock.now()) {
+            return value;
+        }
+        let [high, low] = port.to_be_bytes();
+        match (self.model, low) {
+            (_, PRINTER) => self.printer.read(),
+            (Model::Ts2068, CENTRONICS) => self.centronics.status(),
+            (Model::Ts2068, BANK_SELECT) => self.timex.bank_select,
+            (Model::Ts2068, TIMEX_CONTROL) => self.timex.control,
+            (Model::Ts2068, AY_DATA) => self.ay.read(high, self.joysticks),
+            _ if self.selects_ula(low) => self.with_pen_signal(self.model.idle_ula_bits() | self.keyboard.read(high)),
+            _ => NOTHING,
+        }
+    }
+
+    /// Writes to a port.
+    pub fn output(&mut self, port: u16, value: u8) {
+        let (low, now) = (port as u8, self.clock.now());
+        self.devices.output(port, value, now);
+        match (self.model, low) {
+            (_, PRINTER) => self.printer.write(value),
+            (Model::Ts2068, CENTRONICS) => self.centronics.write(value),
+            (Model::Ts2068, BANK_SELECT) => self.timex.bank_select = value,
+            (Model::Ts2068, TIMEX_CONTROL) => self.timex.control = value,
+            (Model::Ts2068, AY_ADDRESS) => self.ay.select(value),
+            (Model::Ts2068, AY_DATA) => self.sound.set_ay_register(now, self.ay.write(value), value),
+            _ if self.model.family() == Family::Zx81 => {
+                self.nmi_generator = low & 1 == 0 || self.nmi_generator && low & 2 != 0;
+            }
+            _ if self.selects_ula(low) => {
+                self.border = value & 7;
+                self.sound.move_speaker(now, value & SPEAKER != 0);
+            }
+            _ => {}
+        }
+    }
+
+    fn selects_ula(&self, low: u8) -> bool {
+        if self.model == Model::Ts2068 { low == ULA } else { low & 1 == 0 }
+    }
+}

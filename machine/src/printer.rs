@@ -1,0 +1,83 @@
+//! The ZX Printer or TS2040: 256 dots across, on a roll of paper.
+//!
+//! The firmware prints whole rows. Machine code can also drive the stylus through port 251, where a write has the
+//! stylus in bit 7 and motor-off in bit 2, and a read has start-of-line in bit 7, no-printer in bit 6 and the dot
+//! pulse in bit 0. Here the printer is never behind: both signals are always up while the motor runs, and a line
+//! starts when the code has polled for each. With the motor off the port reads as idle.
+
+/// Rows on a roll. An endless LPRINT must not fill the host's memory.
+const ROLL: usize = 32_768;
+const STYLUS: u8 = 0x80;
+const ABSENT: u8 = 0x40;
+const MOTOR_OFF: u8 = 0x04;
+
+/// A line of dots across the paper, with the leftmost in bit 7 of the first byte.
+pub type ScanLine = [u8; 32];
+
+/// The printer and what it has printed.
+#[derive(Clone, Debug, Default)]
+pub struct Printer {
+    rows: Vec<String>,
+    paper: Vec<ScanLine>,
+    out_of_paper: bool,
+    motor: bool,
+    polls: u8,
+    /// The line under the stylus, and how many of its dots have passed.
+    line: Option<(ScanLine, usize)>,
+}
+
+impl Printer {
+    /// The rows of text. What machine code drew dot by dot is only on the [`paper`](Self::paper).
+    pub fn rows(&self) -> &[String] {
+        &self.rows
+    }
+
+    /// Everything printed, as dots.
+    pub fn paper(&self) -> &[ScanLine] {
+        &self.paper
+    }
+
+    /// Whether anything was lost because the roll of 32,768 rows had run out.
+    pub fn is_out_of_paper(&self) -> bool {
+        self.out_of_paper
+    }
+
+    /// `pixels` is eight scan lines of 32 bytes.
+    #[doc(hidden)]
+    pub fn print_row(&mut self, text: String, pixels: [u8; 256]) {
+        if self.feed(pixels.as_chunks().0) {
+            self.rows.push(text);
+        }
+    }
+
+    fn feed(&mut self, lines: &[ScanLine]) -> bool {
+        self.out_of_paper |= self.paper.len() + lines.len() > ROLL * 8;
+        if !self.out_of_paper {
+            self.paper.extend(lines);
+        }
+        !self.out_of_paper
+    }
+
+    pub(crate) fn read(&mut self) -> u8 {
+        self.polls = self.polls.saturating_add(1);
+        if self.motor { !ABSENT } else { 0xFF }
+    }
+
+    pub(crate) fn write(&mut self, value: u8) {
+        let polls = std::mem::take(&mut self.polls);
+        if self.motor && polls >= 2 {
+            self.line.get_or_insert_default();
+        }
+        self.motor = value & MOTOR_OFF == 0;
+        let Some((mut line, mut dots)) = self.line.take() else { return };
+        if polls > 0 {
+            line[dots / 8] |= (value & STYLUS) >> (dots % 8);
+            dots += 1;
+        }
+        if dots == 256 || !self.motor {
+            self.feed(&[line]);
+        } else {
+            self.line = Some((line, dots));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What stands in the ROM's place: the font, tables that the firmware provides, or the user's own image.
+//!
+//! Other bytes read as 0, and the first such read is noted. Every address is a trap that hands control to the
+//! firmware, until the firmware asks for the user's image to be executed.
+
+use crate::{Family, Machine, Model, Pause};
+
+pub(crate) const ROM_END: u16 = 0x4000;
+const EXTENSION_SIZE: usize = 0x2000;
+
+#[derive(Clone)]
+pub(crate) struct Rom {
+    known: Box<[bool; ROM_END as usize]>,
+    mapped: bool,
+    extension: Vec<u8>,
+    /// Sorted addresses in the ROM and in the extension ROM. `None` traps them all.
+    traps: Option<[Vec<u16>; 2]>,
+    first_missing_read: Option<u16>,
+}
+
+/// An image that cannot be this model's ROM.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a {model} ROM has {} bytes, but this image has {length}", .model.rom_length())]
+pub struct WrongRomSize {
+    model: Model,
+    length: usize,
+}
+
+impl Rom {
+    pub(crate) fn new() -> Self {
+        let known = Box::new([false; ROM_END as usize]);
+        Self { known, mapped: false, extension: Vec::new(), traps: None, first_missing_read: None }
+    }
+
+    pub(crate) fn note_read(&mut self, address: u16) {
+        if !self.known[usize::from(address)] {
+            self.first_missing_read.get_or_insert(address);
+        }
+    }
+
+    pub(crate) fn extension_byte(&self, address: u16) -> Option<u8> {
+        self.extension.get(usize::from(address) % EXTENSION_SIZE).copied()
+    }
+}
+
+impl Machine {
+    /// Puts the user's own image in the ROM's place. A TS2068's is the home ROM, with or without the extension
+    /// ROM after it.
+    pub fn map_rom(&mut self, image: &[u8]) -> Result<(), WrongRomSize> {
+        let (home, extension) = image.split_at(image.len().min(ROM_END.into()));
+        let home_alone = self.model.family() == Family::Spectrum && image.len() == usize::from(ROM_END);
+        if image.len() != self.model.rom_length() && !home_alone {
+            return Err(WrongRomSize { model: self.model, length: image.len() });
+        }
+        self.memory.store(0, home);
+        self.rom.known.fill(true);
+        (self.rom.mapped, self.rom.extension) = (true, extension.to_vec());
+        Ok(())
+    }
+
+    /// Whether an image has been mapped.
+    pub fn has_rom(&self) -> bool {
+        self.rom.mapped
+    }
+
+    /// The first ROM address that was read without our having its byte.
+    pub fn missing_rom_read(&self) -> Option<u16> {
+        self.rom.first_missing_read
+    }
+}
+
+#[doc(hidden)]
+impl Machine {
+    /// Puts a table in the ROM area, unless the user's image is there.
+    pub fn provide(&mut self, address: u16, bytes: &[u8]) {
+        if !self.rom.mapped {
+            self.memory.store(address, bytes);
+            self.rom.known.iter_mut().skip(address.into()).take(bytes.len()).for_each(|known| *known = true);
+        }
+    }
+
+    /// From now on `run_code` executes the mapped image, and pauses only at these addresses in the ROM and in the
+    /// extension ROM. Without an image it does nothing.
+    pub fn execute_rom(&mut self, traps: &[u16], extension_traps: &[u16]) {
+        let mut traps = [traps.to_vec(), extension_traps.to_vec()];
+        traps.iter_mut().for_each(|addresses| addresses.sort_unstable());
+        self.rom.traps = self.rom.mapped.then_some(traps);
+    }
+
+    #[inline]
+    pub(crate) fn trap_at(&self, pc: u16) -> Option<Pause> {
+        let address = self.memory.decode(pc);
+        if address >= ROM_END {
+            return None;
+        }
+        let trapped = |rom: usize| self.rom.traps.as_ref().is_none_or(|all| all[rom].binary_search(&address).is_ok());
+        if self.timex.shows_extension_rom(address) {
+            (self.rom.extension.is_empty() || trapped(1)).then_some(Pause::ExtensionRom(address))
+        } else {
+            trapped(0).then_some(Pause::Rom(address))
+        }
+    }
+}
