@@ -1,0 +1,35 @@
+//! The command line. Each subcommand's file has its `Args`, and an `execute` whose error gives exit status 2.
+
+mod completions;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  sinclair run game.bas               play it, in a window or in the terminal
+  sinclair run game.p --headless      print its final screen
+  sinclair help run                   everything about one command";
+
+#[derive(Parser)]
+#[command(name = "sinclair", version, about, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Args),
+}
+
+impl Cli {
+    pub fn execute(self) -> Result<ExitCode> {
+        match self.command {
+            Some(Command::Completions(args)) => completions::execute(args),
+            None => Ok(Self::command().print_help().map(|()| ExitCode::SUCCESS)?),
+        }
+    }
+}
