@@ -30,7 +30,9 @@ pub struct Cpu {
     pub halted: bool,
     /// No interrupt is taken straight after EI or a lone prefix.
     pub(crate) defers_interrupt: bool,
+    /// Two inner latches, which show in the undocumented flags.
     memptr: u16,
+    flags_just_set: bool,
 }
 
 macro_rules! halves {
@@ -110,6 +112,9 @@ impl Cpu {
         registers.set_iff1(self.iff1);
         registers.set_iff2(self.iff2);
         registers.set_mem_ptr(self.memptr);
+        if self.flags_just_set {
+            registers.set_flags(self.f());
+        }
         core
     }
 
@@ -119,6 +124,7 @@ impl Cpu {
         let (af, bc, de, hl) = (registers.get_af(), registers.get_bc(), registers.get_de(), registers.get_hl());
         registers.exx();
         registers.swap_af_alt();
+        registers.step_q();
         Self {
             af,
             bc,
@@ -141,6 +147,7 @@ impl Cpu {
             halted,
             defers_interrupt: false,
             memptr: registers.get_mem_ptr(),
+            flags_just_set: registers.get_last_q() != 0,
         }
     }
 }

@@ -11,6 +11,8 @@ use crate::{Cpu, Family, Machine};
 const INTERRUPT_LENGTH: u64 = 32;
 const IM_1_HANDLER: u16 = 0x0038;
 const IDLE_BUS: u8 = 0xFF;
+const NOP: u8 = 0x00;
+const EI: u8 = 0xFB;
 const ZX81_LINE_LENGTH: u32 = 207;
 const SPECTRUM_LINE_LENGTH: u64 = 224;
 /// Only an opcode fetch (M1) takes this long.
@@ -137,20 +139,21 @@ impl Machine {
                 break;
             }
         }
-        let opcodes = bus.opcodes.to_be_bytes();
+        let opcodes = bus.opcodes;
         self.clock.set_alarm(alarm);
         self.cpu = Cpu::from_core(core);
-        match opcodes {
-            [0xDD | 0xFD, 0xDD | 0xED | 0xFD] => {
-                // The core has read ahead to a second prefix, which must be fetched again.
-                self.cpu.pc = self.cpu.pc.wrapping_sub(1);
-                self.cpu.refresh(u8::MAX);
-                self.cpu.defers_interrupt = true;
-            }
-            [0x00 | 0xDD | 0xFD, 0xFB] => self.cpu.defers_interrupt = true,
-            _ => {}
+        self.cpu.defers_interrupt = matches!(opcodes.to_be_bytes(), [0x00 | 0xDD | 0xFD, EI]);
+        if is_prefix_after_prefix(opcodes) {
+            self.cpu.pc = self.cpu.pc.wrapping_sub(1);
+            self.cpu.refresh(u8::MAX);
+            self.cpu.defers_interrupt = true;
         }
     }
+}
+
+#[inline]
+fn is_prefix_after_prefix(opcodes: u16) -> bool {
+    matches!(opcodes.to_be_bytes(), [0xDD | 0xFD, 0xDD | 0xED | 0xFD])
 }
 
 /// The machine as the Z80 core sees it.
@@ -180,15 +183,21 @@ impl<'a> Bus<'a> {
 impl Z80Bus for Bus<'_> {
     #[inline(always)]
     fn read(&mut self, address: u16, t_states: usize) -> u8 {
-        self.wait_mreq(address, t_states);
         let byte = self.machine.peek(address);
         if t_states != FETCH_LENGTH {
+            self.wait_mreq(address, t_states);
             return byte;
         }
         // Above 32K the ZX81's ULA takes a byte with bit 6 low for a character, and gives the Z80 a NOP.
         let displayed = self.picture_start.is_none() && address >= 0x8000 && byte & 0x40 == 0;
-        let opcode = if displayed { 0 } else { byte };
+        let opcode = if displayed { NOP } else { byte };
         self.opcodes = self.opcodes << 8 | u16::from(opcode);
+        if is_prefix_after_prefix(self.opcodes) {
+            // The core would keep the second where it can't be read back, so it is fetched again instead.
+            self.machine.clock.set_alarm(0);
+            return NOP;
+        }
+        self.wait_mreq(address, t_states);
         opcode
     }
 
