@@ -2,6 +2,8 @@
 
 mod commands;
 mod output;
+#[allow(dead_code)]
+mod source;
 
 use std::process::ExitCode;
 

@@ -1,0 +1,120 @@
+//! Pages of timexsinclair.com, and other Markdown: front matter that names the machine, prose, and fenced listings.
+//!
+//! The archive's export runs each listing together on one row. `split_run` finds its lines again.
+
+use std::ops::Range;
+
+use sinclair_machine::Model;
+
+use super::header::model_named;
+use super::row::Row;
+use super::tokens::leading_command;
+
+const FENCE: &str = "```";
+const SOURCE_HEADING: &str = "# Source Code";
+/// How many things that look like the start of a line one line may hold.
+const LOOK_BACK: usize = 64;
+
+pub(super) fn is_page(text: &str) -> bool {
+    let text = text.trim_start_matches(|first: char| first.is_whitespace() || first == '\u{feff}');
+    text.starts_with("---") && text.contains("title:")
+        || text.contains(SOURCE_HEADING) && text.contains(FENCE)
+        || text.lines().any(|row| row.starts_with(FENCE))
+}
+
+/// The machine in the front matter's `model:` list.
+pub(super) fn model(page: &str) -> Option<Model> {
+    let (_, name) = page.split_once("model:")?.1.split_once("name:")?;
+    model_named(name.trim_start().trim_start_matches('"').split(['"', '\n']).next()?)
+}
+
+/// The `title:` in the front matter.
+pub(super) fn title(page: &str) -> Option<&str> {
+    page.split_once("title: \"")?.1.split('"').next()
+}
+
+/// A fenced block.
+pub(super) struct Block {
+    pub range: Range<usize>,
+    /// Its line breaks are gone. Any that it has mean nothing.
+    pub is_collapsed: bool,
+}
+
+/// The blocks after the "Source Code" heading, or all of them if there is none.
+pub(super) fn blocks(page: &str) -> Vec<Block> {
+    let start = page.find(SOURCE_HEADING).unwrap_or(0);
+    let fences: Vec<_> = page[start..].match_indices(FENCE).map(|(at, _)| start + at).collect();
+    let block = |pair: &[usize]| {
+        let end = pair.get(1).copied().unwrap_or(page.len());
+        let inside = &page[pair[0] + FENCE.len()..end];
+        // A word straight after the fence names the language.
+        let has_language = inside.starts_with(|first: char| first.is_ascii_alphabetic());
+        let inside = inside.trim_start_matches(|letter: char| has_language && !letter.is_whitespace());
+        let is_collapsed = !inside.trim_start_matches(' ').starts_with(['\r', '\n']);
+        Block { range: end - inside.len()..end, is_collapsed }
+    };
+    fences.chunks(2).map(block).collect()
+}
+
+/// Cuts a run of lines apart.
+///
+/// A number and then a command cannot stand in a statement, so each such place starts a line, unless it is inside a
+/// string or REM. The cuts chosen are the most that keep the numbers rising and the quotes in pairs.
+pub(super) fn split_run(run: &Row) -> Vec<Row> {
+    let starts = possible_starts(&run.text);
+    // For each start, the best score of the cuts before it, and the cut just before.
+    let mut best = vec![(0, None); starts.len()];
+    for (index, next) in starts.iter().enumerate().skip(1) {
+        let score = |earlier: usize| {
+            let line = &starts[earlier];
+            let has_odd_quote = !line.is_remark && (next.quotes - line.quotes) % 2 == 1;
+            let gain = if has_odd_quote { -2 } else { 2 } + i32::from(next.is_in_capitals);
+            (best[earlier].0 + gain, Some(earlier))
+        };
+        let is_reached = |earlier: usize| earlier == 0 || best[earlier].1.is_some();
+        let earlier = (index.saturating_sub(LOOK_BACK)..index).filter(|&earlier| is_reached(earlier));
+        best[index] = earlier.filter(|&at| starts[at].number < next.number).map(score).max().unwrap_or((0, None));
+    }
+    let cuts = std::iter::successors(best.last().and_then(|end| end.1), |&index| best[index].1);
+    let mut end = run.text.len();
+    let mut rows = Vec::new();
+    for start in cuts.map(|index| starts[index].at) {
+        rows.push(run.slice(start..start + run.text[start..end].trim_end().len()));
+        end = start;
+    }
+    rows.push(run.slice(0..end));
+    rows.retain(|row| !row.text.trim().is_empty());
+    rows.reverse();
+    rows
+}
+
+struct Start {
+    at: usize,
+    number: u32,
+    /// How many quotes come before it.
+    quotes: usize,
+    is_remark: bool,
+    is_in_capitals: bool,
+}
+
+/// Every number that has a command after it, and then the end of the text.
+fn possible_starts(text: &str) -> Vec<Start> {
+    let (mut starts, mut at, mut quotes) = (Vec::<Start>::new(), 0, 0);
+    for word in text.split_inclusive(' ') {
+        let rest = &text[at + word.len()..];
+        if let (Ok(number), Some(command)) = (word.trim_end().parse::<u16>(), leading_command(rest, false))
+            && word.starts_with(|first: char| first.is_ascii_digit())
+        {
+            let is_in_capitals = !command.contains(|letter: char| letter.is_ascii_lowercase());
+            // In a listing in capitals, "see line 90 for more" is no FOR.
+            if is_in_capitals || starts.first().is_none_or(|first| !first.is_in_capitals) {
+                let is_remark = command.eq_ignore_ascii_case("REM");
+                starts.push(Start { at, number: number.into(), quotes, is_remark, is_in_capitals });
+            }
+        }
+        quotes += word.matches('"').count() - word.matches("[\"]").count() - word.matches("%\"").count();
+        at += word.len();
+    }
+    starts.push(Start { at, number: u32::MAX, quotes, is_remark: false, is_in_capitals: false });
+    starts
+}

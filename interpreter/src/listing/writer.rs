@@ -1,0 +1,97 @@
+//! A program becomes text that reads back as the same bytes.
+//!
+//! Each line is written as the machine lists it, and read again. Only what does not come back is written as an escape.
+
+use std::fmt::Write;
+
+use sinclair_machine::Model;
+
+use super::header::{AUTOSTART, MACHINE, NAME, NOTATION, TAIL, VARIABLES};
+use super::lister::{self, hex};
+use super::notation::Notation;
+use super::pieces::{Kind, pieces};
+use super::program::Program;
+use super::reader::RAW;
+use super::row::Row;
+use super::tokens::{Dialect, Freedom};
+use super::{codes, glyphs, numbers, stored_body};
+use crate::charset;
+
+const BYTES_IN_A_ROW: usize = 48;
+/// After this many escapes, a line is machine code and is better written all in escapes.
+const MOST_REPAIRS: usize = 40;
+
+impl Program {
+    /// The program in the plain form, with nothing lost: [`Program::from_text`] gives it back byte for byte.
+    pub fn to_text(&self) -> String {
+        let dialect = Dialect::new(self.model, Notation::Exact);
+        let mut rest = String::new();
+        let mut comment = |key: &str, value: &str| writeln!(rest, "# {key}: {value}").unwrap_or(());
+        self.name.iter().for_each(|name| comment(NAME, &escape_blank_ends(self.model, name)));
+        self.autostart.iter().for_each(|line| comment(AUTOSTART, &line.to_string()));
+        for line in self.lines() {
+            rest += &format!("{} {}\n", line.number(), exact_text(&dialect, line.body));
+        }
+        for (key, bytes) in [(TAIL, self.tail()), (VARIABLES, self.variables())] {
+            rest.extend(bytes.chunks(BYTES_IN_A_ROW).map(|bytes| format!("# {key}: {}\n", hex(bytes))));
+        }
+        // An ordinary program needs no more said, and can then be edited as freely as any listing.
+        let text = format!("# {MACHINE}: {}\n{rest}", self.model);
+        match super::Listing::read(&text, None, None).as_deref() {
+            Ok([read]) if read.program.bytes == self.bytes && read.errors.is_empty() && read.notes.is_empty() => text,
+            _ => format!("# {MACHINE}: {}\n# {NOTATION}: {}\n{rest}", self.model, Notation::Exact),
+        }
+    }
+}
+
+fn escape_blank_ends(model: Model, name: &str) -> String {
+    let name = name.replace(['\r', '\n'], " ");
+    match (name.strip_prefix(' '), charset::code(model.family(), ' ')) {
+        (Some(rest), Some(space)) => format!("\\{{{space}}}{rest}"),
+        _ => name,
+    }
+}
+
+fn exact_text(dialect: &Dialect, body: &[u8]) -> String {
+    let model = dialect.model;
+    let line = body.strip_suffix(&[charset::newline(model.family())]).unwrap_or(body);
+    let shown = without_ordinary_numbers(model, line);
+    match !shown.is_empty() && stored_body(model, &shown) == body {
+        true => spell(dialect, &shown),
+        false => format!("{RAW}{}", spell(dialect, body)),
+    }
+}
+
+/// Keeps only the hidden numbers that typing the line would not give.
+fn without_ordinary_numbers(model: Model, line: &[u8]) -> Vec<u8> {
+    let typed = numbers::hide_what_fits(model, &numbers::strip_numbers(model, line)).0;
+    let is_ordinary = |range: std::ops::Range<usize>| typed.len() == line.len() && typed[range.clone()] == line[range];
+    let kept = pieces(model, line).filter(|piece| piece.kind != Kind::Hidden || !is_ordinary(piece.range.clone()));
+    kept.flat_map(|piece| &line[piece.range]).copied().collect()
+}
+
+/// Text whose tokens are exactly `bytes`.
+fn spell(dialect: &Dialect, bytes: &[u8]) -> String {
+    let model = dialect.model;
+    let mut escaped: Vec<_> = bytes.iter().map(|&code| charset::ascii(model.family(), code) == b'\\').collect();
+    // Editors trim the ends of rows, and the reader the start of a line.
+    for at in [0, bytes.len().saturating_sub(1)] {
+        if let Some(&code) = bytes.get(at) {
+            escaped[at] |= charset::ascii(model.family(), code) == b' ';
+        }
+    }
+    for _ in 0..MOST_REPAIRS {
+        let text = lister::write(model, bytes, &escaped, true).text;
+        let glyphs = glyphs::read(model, Notation::Exact, &Row::new(&text, 0).text);
+        let read = codes(&dialect.tokenize(&glyphs, Freedom::Listed, |_| true).0);
+        if read == bytes {
+            return text;
+        }
+        let first_wrong = read.iter().zip(bytes).take_while(|(read, wanted)| read == wanted).count();
+        match escaped[first_wrong.min(bytes.len() - 1)..].iter_mut().find(|escaped| !**escaped) {
+            Some(next) => *next = true,
+            None => break,
+        }
+    }
+    bytes.iter().map(|code| format!("\\{{{code}}}")).collect()
+}

@@ -1,0 +1,137 @@
+//! The ZX81 saves its memory from VERSN up to E_LINE: system variables, program, display file and variables. A `.p`
+//! file is that image. On tape, and in some `.81` files, a name comes first, with its last character inverted.
+
+use sinclair_machine::{Family, Model};
+
+use super::{Tape, TapeError, TapeFile, name_text, word};
+use crate::charset::{self, INVERSE};
+use crate::listing::Program;
+
+const VERSN: usize = 16393;
+const D_FILE: usize = 16396;
+const DF_CC: usize = 16398;
+const VARS: usize = 16400;
+const E_LINE: usize = 16404;
+const CH_ADD: usize = 16406;
+const STKBOT: usize = 16410;
+const STKEND: usize = 16412;
+const MEM: usize = 16415;
+const DF_SZ: usize = 16418;
+const LAST_K: usize = 16421;
+const MARGIN: usize = 16424;
+const NXTLIN: usize = 16425;
+const T_ADDR: usize = 16432;
+const FRAMES: usize = 16436;
+const PR_CC: usize = 16440;
+const S_POSN: usize = 16441;
+const CDFLAG: usize = 16443;
+const PRBUFF: usize = 16444;
+const MEMBOT: usize = 16477;
+const PROGRAM: usize = 16509;
+
+const NEWLINE: u8 = charset::newline(Family::Zx81);
+const END_MARKER: u8 = 0x80;
+pub(super) const LONGEST_NAME: usize = 127;
+
+pub(super) fn read(bytes: &[u8]) -> Result<Tape, TapeError> {
+    let (name, image) = match (check(bytes, 0), split_name(bytes)) {
+        (Ok(()), _) => (None, bytes),
+        (Err(_), Some((name, image))) if check(image, 0).is_ok() => (Some(name), image),
+        (Err(fault), _) => return Err(fault),
+    };
+    Ok(Tape { names: name.into_iter().collect(), ..Tape::new(Family::Zx81, vec![image.to_vec()]) })
+}
+
+/// The name that starts a recording, and the image after it.
+pub(super) fn split_name(bytes: &[u8]) -> Option<(String, &[u8])> {
+    let (name, image) = bytes.split_at(bytes.iter().take(LONGEST_NAME).position(|&code| code >= INVERSE)? + 1);
+    let plain: Vec<u8> = name.iter().map(|code| code & !INVERSE).collect();
+    Some((name_text(Family::Zx81, &plain), image))
+}
+
+fn pointer(image: &[u8], address: usize) -> Option<usize> {
+    word(image, address - VERSN)
+}
+
+/// Whether an image that lies at `start` in its file is whole.
+pub(super) fn check(image: &[u8], start: usize) -> Result<(), TapeError> {
+    let cut_off = |length: usize| {
+        let cause = format!("the program is cut off: it has {} of its {length} bytes", image.len());
+        TapeError::new(start + image.len(), cause)
+    };
+    let end = pointer(image, E_LINE).ok_or_else(|| cut_off(PROGRAM - VERSN))?;
+    if end < PROGRAM {
+        let cause = format!("this is no ZX81 program: E_LINE is {end}, below the start of the program area");
+        return Err(TapeError::new(start + E_LINE - VERSN, cause));
+    }
+    // Some tools leave the end marker of the variables out.
+    if image.len() + 1 < end - VERSN { Err(cut_off(end - VERSN)) } else { Ok(()) }
+}
+
+pub(super) fn file(model: Model, block: usize, name: Option<&String>, image: &[u8]) -> TapeFile {
+    let program = program(model, image).map(|program| Program { name: name.cloned(), ..program });
+    let description = match program.as_ref().map(Program::autostart) {
+        Some(Some(line)) => format!("program LINE {line}"),
+        Some(None) => "program".to_owned(),
+        None => "memory with no program area".to_owned(),
+    };
+    TapeFile { block, name: name.cloned(), description, length: image.len(), program }
+}
+
+fn program(model: Model, image: &[u8]) -> Option<Program> {
+    let area = |start: usize, end: usize| image.get(start.checked_sub(VERSN)?..end.checked_sub(VERSN)?);
+    let variables = area(pointer(image, VARS)?, pointer(image, E_LINE)?.saturating_sub(1)).unwrap_or_default();
+    let mut program = Program::from_memory(model, area(PROGRAM, pointer(image, D_FILE)?)?, variables);
+    // A program that saved itself goes on from the line after the SAVE.
+    let next = pointer(image, NXTLIN)?;
+    let autostart = program.lines().find(|line| PROGRAM + line.offset == next).map(|line| line.number());
+    program.autostart = autostart;
+    Some(program)
+}
+
+/// What a 16K machine in SLOW mode would save, with a clear screen.
+pub(super) fn image(program: &Program) -> Vec<u8> {
+    let mut image = vec![0; PROGRAM - VERSN];
+    image.extend(program.bytes());
+    let d_file = VERSN + image.len();
+    image.push(NEWLINE);
+    (0..24).for_each(|_| image.extend([0; 32].iter().chain(&[NEWLINE])));
+    let vars = VERSN + image.len();
+    image.extend(program.variables().iter().chain(&[END_MARKER]));
+    let e_line = VERSN + image.len();
+
+    let first = program.autostart().and_then(|start| program.lines().find(|line| line.number() >= start));
+    let next = first.map_or(d_file, |line| PROGRAM + line.offset);
+    let words = [
+        (D_FILE, d_file),
+        (DF_CC, d_file + 1),
+        (VARS, vars),
+        (E_LINE, e_line),
+        (CH_ADD, next - 1),
+        (STKBOT, e_line + 5),
+        (STKEND, e_line + 5),
+        (MEM, MEMBOT),
+        (LAST_K, 0xFFFF),
+        (NXTLIN, next),
+        // Where the ROM's table of command syntax stands after a SAVE.
+        (T_ADDR, 3213),
+        (FRAMES, 0xFFFF),
+    ];
+    for (address, value) in words {
+        image[address - VERSN..][..2].copy_from_slice(&(value as u16).to_le_bytes());
+    }
+    let margin = if program.model() == Model::Ts1000 { 31 } else { 55 };
+    let bytes = [
+        (DF_SZ, 2),
+        (MARGIN, margin),
+        (PR_CC, 188),
+        (S_POSN, 33),
+        (S_POSN + 1, 24),
+        (CDFLAG, 64),
+        (PRBUFF + 32, NEWLINE),
+    ];
+    for (address, value) in bytes {
+        image[address - VERSN] = value;
+    }
+    image
+}

@@ -1,0 +1,346 @@
+//! Opens what the user names: a listing, a web page, a tape, or a `.zip` of those.
+
+use std::fs::File;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use sinclair_interpreter::{Content, Listing, Notation, Program, Tape, TextError};
+use sinclair_machine::Model;
+
+use crate::output;
+
+const MIB: u64 = 1 << 20;
+const MOST_FILE: u64 = 32 * MIB;
+const MOST_UNZIPPED: u64 = 64 * MIB;
+const MOST_MEMBERS: usize = 10_000;
+
+const TAPE_EXTENSIONS: [&str; 5] = ["p", "81", "p81", "tap", "tzx"];
+const TEXT_EXTENSIONS: [&str; 6] = ["bas", "txt", "md", "b81", "b82", "zxb"];
+
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct SourceArgs {
+    /// zx81, ts1000, zx48 or ts2068 [default: told from the file]
+    #[arg(long, value_name = "NAME")]
+    pub machine: Option<Model>,
+
+    /// How a listing is written: plain, exact, p2txt, zxtext2p, eightyone, basically, zmakebas, listbasic, basin or
+    /// bas2tap [default: told from the file]
+    #[arg(long, value_name = "NAME")]
+    pub notation: Option<Notation>,
+
+    /// Merge the lines of this listing over the program; a number alone deletes a line
+    #[arg(long, value_name = "FILE")]
+    pub patch: Option<PathBuf>,
+
+    /// Which program of a tape, zip or page, as `sinclair list --blocks` shows them
+    #[arg(long, value_name = "N|NAME")]
+    pub program: Option<String>,
+}
+
+/// A program that is ready to run.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// The file's name for messages, with the member's after it if it is a zip.
+    pub file: String,
+    /// The program's own name, or else its file's.
+    pub name: String,
+    pub model: Model,
+    /// A tape is wound to the program.
+    pub content: Content,
+    /// The devices named in `# attach:` lines.
+    pub attachments: Vec<String>,
+    /// What was guessed or assumed.
+    pub notes: Vec<String>,
+    /// Faults in the file that did not keep it from being read.
+    pub warnings: Vec<String>,
+    /// For a text: all of it, and how it was read.
+    pub text: Option<(String, Listing)>,
+}
+
+impl SourceArgs {
+    /// The program that the options choose. It is the caller's to [`Source::tell`] the user about it.
+    pub fn open(&self, path: &Path) -> Result<Source> {
+        self.open_bytes(&path.display().to_string(), &read(path)?)
+    }
+
+    /// The same for a file that is in memory. The extension of `file` tells its type.
+    pub fn open_bytes(&self, file: &str, bytes: &[u8]) -> Result<Source> {
+        self.choose(file, bytes)?.without_errors()
+    }
+
+    /// As [`Self::open_bytes`], but rows of a text that cannot be read are left in its listing's `errors`.
+    pub fn choose(&self, file: &str, bytes: &[u8]) -> Result<Source> {
+        let mut entries = self.entries(file, bytes)?;
+        let index = match &self.program {
+            Some(wanted) => find(&entries, wanted).with_context(|| file.to_owned())?,
+            // LOAD "" takes the first program of a tape, and that may load the rest.
+            None if entries.iter().all(|entry| entry.on_tape.is_some() && entry.file == entries[0].file) => 0,
+            None if entries.len() == 1 => 0,
+            None => bail!("{file} holds {} programs; choose one with --program:\n{}", entries.len(), menu(&entries)),
+        };
+        let others = entries.len() - 1;
+        let mut source = entries.swap_remove(index).open(self.program.is_some())?;
+        if others > 0 && self.program.is_none() {
+            source.notes.push(format!("the tape has {others} more programs after this one; --program chooses"));
+        }
+        if let Some(path) = &self.patch {
+            let text = String::from_utf8(read(path)?).with_context(|| format!("{} is not UTF-8", path.display()))?;
+            source.patch(&text).map_err(|error| anyhow!(located(&path.display().to_string(), &error)))?;
+        }
+        Ok(source)
+    }
+
+    /// Every program in a file, in the order that `--program N` counts. An error is one of the whole file.
+    pub fn programs(&self, path: &Path) -> Result<Vec<Entry>> {
+        self.entries(&path.display().to_string(), &read(path)?)
+    }
+
+    fn entries(&self, file: &str, bytes: &[u8]) -> Result<Vec<Entry>> {
+        if !bytes.starts_with(b"PK\x03\x04") && extension(file) != "zip" {
+            return self.entries_of_member(file, bytes);
+        }
+        let mut entries = Vec::new();
+        for (member, bytes) in unzip(bytes).with_context(|| file.to_owned())? {
+            let (file, is_tape) = (format!("{file}/{member}"), TAPE_EXTENSIONS.contains(&&*extension(&member)));
+            match self.entries_of_member(&file, &bytes) {
+                Ok(found) => entries.extend(found),
+                // Texts beside a program are mostly its instructions.
+                Err(_) if !is_tape && extension(&member) != "bas" => {}
+                Err(error) => entries.push(Entry { name: stem(&file), file, on_tape: None, found: Err(error) }),
+            }
+        }
+        ensure!(!entries.is_empty(), "{file} holds no listing, and no .p, .tap or .tzx file");
+        Ok(entries)
+    }
+
+    fn entries_of_member(&self, file: &str, bytes: &[u8]) -> Result<Vec<Entry>> {
+        let tape = match extension(file).as_str() {
+            _ if bytes.starts_with(b"ZXTape!") => Tape::from_tzx(bytes),
+            "tzx" => Tape::from_tzx(bytes),
+            "tap" => Tape::from_tap(bytes),
+            "p" | "81" | "p81" => Tape::from_p(bytes),
+            _ => return self.entries_of_text(file, bytes),
+        };
+        self.entries_of_tape(file, tape.with_context(|| file.to_owned())?)
+    }
+
+    fn entries_of_text(&self, file: &str, bytes: &[u8]) -> Result<Vec<Entry>> {
+        let text = str::from_utf8(bytes).map_err(|error| {
+            let row = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+            anyhow!("{file}:{row}: this is not UTF-8 text; save it as UTF-8, or name a tape .p, .tap or .tzx")
+        })?;
+        let by_extension = match extension(file).as_str() {
+            "b81" => Some((Model::Zx81, Notation::EightyOne)),
+            "b82" => Some((Model::Zx48, Notation::EightyOne)),
+            _ => None,
+        };
+        let (model, notation) = by_extension.unzip();
+        let listings = Listing::read(text, self.machine.or(model), self.notation.or(notation));
+        let entry = |listing: Listing| {
+            let model = listing.program.model();
+            let source = Source {
+                file: file.to_owned(),
+                name: listing.program.name().map_or_else(|| stem(file), str::to_owned),
+                model,
+                content: Content::Listing(listing.program.clone()),
+                attachments: listing.attachments.clone(),
+                notes: listing
+                    .model_is_guess
+                    .then(|| guessed(model))
+                    .into_iter()
+                    .chain(listing.notes.clone())
+                    .collect(),
+                warnings: Vec::new(),
+                text: Some((text.to_owned(), listing)),
+            };
+            Entry { file: file.to_owned(), name: source.name.clone(), on_tape: None, found: Ok(source.into()) }
+        };
+        Ok(listings.map_err(|error| anyhow!(located(file, &error)))?.into_iter().map(entry).collect())
+    }
+
+    fn entries_of_tape(&self, file: &str, tape: Tape) -> Result<Vec<Entry>> {
+        let likely = tape.likely_model();
+        let model = self.machine.unwrap_or(likely);
+        ensure!(model.family() == tape.family(), "{file} is a tape for the {likely}, which the {model} cannot load");
+        let files = tape.files(model);
+        let source = std::sync::Arc::new(Source {
+            file: file.to_owned(),
+            name: stem(file),
+            model,
+            attachments: Vec::new(),
+            notes: (self.machine.is_none() && model == Model::Ts2068).then(|| guessed(model)).into_iter().collect(),
+            warnings: tape.warnings().iter().map(ToString::to_string).collect(),
+            content: Content::Tape(tape),
+            text: None,
+        });
+        let mut programs: Vec<_> =
+            files.into_iter().filter(|file| file.program.is_some()).map(|it| (it.name, it.block)).collect();
+        if programs.is_empty() {
+            programs.push((None, 0));
+        }
+        let entry = |(name, block): (Option<String>, usize)| Entry {
+            file: file.to_owned(),
+            name: name.filter(|name| !name.is_empty()).unwrap_or_else(|| stem(file)),
+            on_tape: Some(block),
+            found: Ok(source.clone()),
+        };
+        Ok(programs.into_iter().map(entry).collect())
+    }
+}
+
+/// One of the programs in a file.
+#[derive(Debug)]
+pub struct Entry {
+    /// As [`Source::file`].
+    pub file: String,
+    pub name: String,
+    /// The block where it starts, if it is on a tape.
+    pub on_tape: Option<usize>,
+    /// The programs of one tape share it.
+    pub found: Result<std::sync::Arc<Source>>,
+}
+
+impl Entry {
+    /// The program, or what is wrong with it.
+    #[allow(dead_code)]
+    pub fn source(self) -> Result<Source> {
+        self.open(true)?.without_errors()
+    }
+
+    fn open(self, winds: bool) -> Result<Source> {
+        let mut source = Source { name: self.name, ..std::sync::Arc::unwrap_or_clone(self.found?) };
+        if let (Content::Tape(tape), Some(block), true) = (&mut source.content, self.on_tape, winds) {
+            tape.wind_to(block);
+        }
+        Ok(source)
+    }
+}
+
+impl Source {
+    /// Writes its notes and warnings to standard error.
+    pub fn tell(&self) {
+        self.warnings.iter().for_each(|warning| output::warning(format_args!("{}: {warning}", self.file)));
+        self.notes.iter().for_each(|note| output::note(format_args!("{}: {note}", self.file)));
+    }
+
+    /// The listing's program, or the first on the tape.
+    pub fn program(&self) -> Result<Program> {
+        match &self.content {
+            Content::Listing(program) => Ok(program.clone()),
+            Content::Tape(tape) => {
+                (tape.files(self.model).into_iter().find_map(|file| file.program)).with_context(|| {
+                    format!("{} holds no BASIC program; `sinclair list --blocks` shows what it has", self.file)
+                })
+            }
+        }
+    }
+
+    /// If a line looks as though it lost text on the way, what happened and how to mend it.
+    pub fn damage_hint(&self, line: u16) -> Option<String> {
+        let _ = line;
+        None
+    }
+
+    /// Merges the lines of `text` over the program.
+    pub fn patch(&mut self, text: &str) -> Result<(), TextError> {
+        match &mut self.content {
+            Content::Listing(program) => program.patch(text)?,
+            Content::Tape(tape) => {
+                let first = tape.files(self.model).into_iter().find_map(|file| Some((file.block, file.program?)));
+                if let Some((block, mut program)) = first {
+                    program.patch(text)?;
+                    tape.replace_program(block, &program);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn without_errors(self) -> Result<Self> {
+        match self.text.as_ref().map(|text| &text.1.errors[..]) {
+            Some([only]) => bail!(located(&self.file, only)),
+            Some([first, more @ ..]) => {
+                bail!("{} (`sinclair check` shows {} more)", located(&self.file, first), more.len())
+            }
+            _ => Ok(self),
+        }
+    }
+}
+
+/// Whether a file's extension is one that programs come in.
+#[allow(dead_code)]
+pub fn may_hold_programs(file: &str) -> bool {
+    let extension = extension(file);
+    extension == "zip" || TAPE_EXTENSIONS.contains(&&*extension) || TEXT_EXTENSIONS.contains(&&*extension)
+}
+
+/// A whole file, if it is within the limit.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let result = File::open(path).and_then(|file| file.take(MOST_FILE + 1).read_to_end(&mut bytes));
+    let length = result.with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(
+        length as u64 <= MOST_FILE,
+        "{} is larger than {} MiB, which is the limit",
+        path.display(),
+        MOST_FILE / MIB
+    );
+    Ok(bytes)
+}
+
+/// The members that may hold programs. A zip inside is not opened.
+fn unzip(bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
+    ensure!(archive.len() <= MOST_MEMBERS, "it has more than {MOST_MEMBERS} members, which is the limit");
+    let (mut members, mut room) = (Vec::new(), MOST_UNZIPPED);
+    for index in 0..archive.len() {
+        let name = archive.name_for_index(index).unwrap_or_default().replace(char::is_control, "?");
+        // macOS adds a member of its own for each file.
+        if may_hold_programs(&name) && extension(&name) != "zip" && !name.starts_with("__MACOSX/") {
+            let mut bytes = Vec::new();
+            let member = archive.by_index(index).with_context(|| name.clone())?;
+            let length = member.take(room + 1).read_to_end(&mut bytes).with_context(|| name.clone())?;
+            let too_large = || format!("it unzips to more than {} MiB, which is the limit", MOST_UNZIPPED / MIB);
+            room = room.checked_sub(length as u64).with_context(too_large)?;
+            members.push((name, bytes));
+        }
+    }
+    Ok(members)
+}
+
+/// By number first, then by the program's name or its file's.
+fn find(entries: &[Entry], wanted: &str) -> Result<usize> {
+    let is_named = |entry: &Entry| {
+        let file_name = entry.file.rsplit('/').next().unwrap_or_default();
+        [&entry.name, file_name, &stem(&entry.file)].iter().any(|name| name.trim().eq_ignore_ascii_case(wanted.trim()))
+    };
+    let by_number = wanted.parse::<usize>().ok().filter(|number| (1..=entries.len()).contains(number));
+    let found = by_number.map(|number| number - 1).or_else(|| entries.iter().position(is_named));
+    found.with_context(|| format!("it holds no program \"{wanted}\", only these:\n{}", menu(entries)))
+}
+
+fn menu(entries: &[Entry]) -> String {
+    let rows = entries.iter().zip(1..).map(|(entry, number)| format!("{number:4}  {:12}  {}", entry.name, entry.file));
+    rows.collect::<Vec<_>>().join("\n")
+}
+
+fn guessed(model: Model) -> String {
+    format!("the machine is a guess, {model}; --machine chooses another")
+}
+
+/// An error with its file, row and column before it.
+pub fn located(file: &str, error: &TextError) -> String {
+    match error.row {
+        0 => format!("{file}: {}", error.cause),
+        row => format!("{file}:{row}:{}: {}", error.column, error.cause),
+    }
+}
+
+pub fn extension(file: &str) -> String {
+    Path::new(file).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+pub fn stem(file: &str) -> String {
+    Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
