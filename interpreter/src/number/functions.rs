@@ -1,7 +1,7 @@
 //! The functions. EXP, LN, SIN and ATN each bring their argument into a short range and sum a Chebyshev series there;
 //! the others, and powers, are made from those four.
 
-use super::float::BIAS;
+use super::float::{self, BIAS};
 use super::{Arithmetic, Fault, Number};
 
 const PI: Number = Number(0x82_490F_DAA2);
@@ -12,7 +12,7 @@ const FOUR_FIFTHS: Number = Number(0x80_4CCC_CCCD);
 const TWO_AND_A_HALF: Number = Number(0x82_2000_0000);
 
 /// 2^w, for w from 0 to 1. Each series has its highest term first.
-const EXP_SERIES: [Number; 8] = [
+pub(super) const EXP_SERIES: [Number; 8] = [
     Number(0x63_3600_0000),
     Number(0x68_6566_0000),
     Number(0x6D_7865_4000),
@@ -24,7 +24,7 @@ const EXP_SERIES: [Number; 8] = [
 ];
 
 /// LN (1+d) / d, for d from -0.2 to 0.6.
-const LN_SERIES: [Number; 12] = [
+pub(super) const LN_SERIES: [Number; 12] = [
     Number(0x61_AC00_0000),
     Number(0x64_0900_0000),
     Number(0x66_DAA5_0000),
@@ -40,7 +40,7 @@ const LN_SERIES: [Number; 12] = [
 ];
 
 /// The sine of w right angles, over w, for w from -1 to 1.
-const SIN_SERIES: [Number; 6] = [
+pub(super) const SIN_SERIES: [Number; 6] = [
     Number(0x64_E600_0000),
     Number(0x6C_1F0B_0000),
     Number(0x73_8F38_EE00),
@@ -50,7 +50,7 @@ const SIN_SERIES: [Number; 6] = [
 ];
 
 /// ATN w / w, for w from -1 to 1.
-const ATN_SERIES: [Number; 12] = [
+pub(super) const ATN_SERIES: [Number; 12] = [
     Number(0x60_B200_0000),
     Number(0x63_0E00_0000),
     Number(0x65_E48D_0000),
@@ -85,7 +85,7 @@ impl Arithmetic {
         let power_of_two = self.multiply(self.restack(n), LOG2_E)?;
         let whole = self.int(power_of_two)?;
         let fraction = self.subtract(power_of_two, whole)?;
-        let scaled = self.series(self.less_one(self.double(fraction)?)?, &EXP_SERIES)?;
+        let scaled = self.own_series(self.less_one(self.double(fraction)?)?, &EXP_SERIES)?;
         let places = self.round(whole).and_then(|(places, _)| u8::try_from(places).ok());
         if whole.is_negative() {
             let exponent = places.map_or(0, |places| scaled.exponent().saturating_sub(places));
@@ -106,7 +106,7 @@ impl Arithmetic {
         let power_of_two = self.subtract(self.whole(n.exponent().into()), self.whole(exponent.into()))?;
         let excess = self.subtract(self.subtract(n.with_exponent(exponent), Number::HALF)?, Number::HALF)?;
         let x = self.subtract(self.multiply(excess, TWO_AND_A_HALF)?, Number::HALF)?;
-        self.add(self.multiply(power_of_two, LN_2)?, self.multiply(excess, self.series(x, &LN_SERIES)?)?)
+        self.add(self.multiply(power_of_two, LN_2)?, self.multiply(excess, self.own_series(x, &LN_SERIES)?)?)
     }
 
     /// Goes by way of LN, so a negative `base` is invalid whatever the power.
@@ -174,10 +174,14 @@ impl Arithmetic {
         Ok(self.negate(self.subtract(self.asn(n)?, Number::HALF_PI)?))
     }
 
+    fn own_series(self, x: Number, coefficients: &[Number]) -> Result<Number, Fault> {
+        float::series(x, coefficients).map_or_else(|| self.series(x, coefficients), Ok)
+    }
+
     /// `w` times a series in its square.
     fn odd_series(self, w: Number, coefficients: &[Number]) -> Result<Number, Fault> {
         let x = self.less_one(self.double(self.multiply(w, w)?)?)?;
-        self.multiply(w, self.series(x, coefficients)?)
+        self.multiply(w, self.own_series(x, coefficients)?)
     }
 
     fn double(self, n: Number) -> Result<Number, Fault> {

@@ -5,21 +5,25 @@
 //! | | ZX81 | Spectrum | TS2068 |
 //! |---|---|---|---|
 //! | Small integers, with their faults at -65536 | no | yes | yes |
-//! | A quotient below the dividend's mantissa | cut short | cut short | rounded |
+//! | A quotient's 34th bit, needed for rounding | lost | lost | found |
 //! | A half, in rounding to a whole number | away from zero | up | up |
 //! | Scaling by a power of ten | by 1E7, then by 10 | by squares of 10 | by squares of 10 |
 //! | Whole digits printed without an exponent | 13 | 8 | 8 |
 //! | Printing a fraction leaves a zero on the stack | no | yes | no |
 //!
 //! Every step of a function is rounded, so the order of the steps is part of the result. Any five bytes are accepted,
-//! since a program can POKE a variable.
+//! since a program can POKE a variable. The one departure is a ZX81 zero with its sign bit POKEd: that prints as -0
+//! here, where the ROM prints whatever lies in the calculator's memory.
 
 mod float;
 mod functions;
 mod operators;
 mod print;
 mod read;
+mod shortcuts;
 mod small;
+#[cfg(test)]
+mod tests;
 mod whole;
 
 use std::fmt;

@@ -1,9 +1,9 @@
-//! The four operations, signs and comparisons. Two small integers give a small integer where that fits; all else is
-//! done in the floating form.
+//! The four operations and the signs, for any operands. Two small integers give a small integer where that fits; all
+//! else is done in the floating form.
 
 use std::cmp::Ordering;
 
-use super::{Arithmetic, Fault, Number, Relation, SIGN, float, small};
+use super::{Arithmetic, Fault, Number, SIGN, float, small};
 
 impl Arithmetic {
     /// The same number in the floating form.
@@ -12,8 +12,8 @@ impl Arithmetic {
         if self.is_small(n) { small::to_float(n) } else { n }
     }
 
-    #[inline]
-    pub(crate) fn add(self, a: Number, b: Number) -> Result<Number, Fault> {
+    #[inline(never)]
+    pub(super) fn add_in_full(self, a: Number, b: Number) -> Result<Number, Fault> {
         if self.both_small(a, b)
             && let Some(sum) = small::add(a, b)
         {
@@ -22,17 +22,17 @@ impl Arithmetic {
         float::add(self.restack(a), self.restack(b))
     }
 
-    #[inline]
-    pub(crate) fn subtract(self, a: Number, b: Number) -> Result<Number, Fault> {
+    #[inline(never)]
+    pub(super) fn subtract_in_full(self, a: Number, b: Number) -> Result<Number, Fault> {
         // Taking away zero leaves even a POKEd zero of the ZX81's as it is.
         if self == Self::Zx81 && b.exponent() == 0 {
             return Ok(a);
         }
-        self.add(a, self.negate(b))
+        self.add_in_full(a, self.negate(b))
     }
 
-    #[inline]
-    pub(crate) fn multiply(self, a: Number, b: Number) -> Result<Number, Fault> {
+    #[inline(never)]
+    pub(super) fn multiply_in_full(self, a: Number, b: Number) -> Result<Number, Fault> {
         if self.both_small(a, b)
             && let Some(product) = small::multiply(a, b)
         {
@@ -66,46 +66,9 @@ impl Arithmetic {
         Number::from_bytes(bytes)
     }
 
-    /// Compares by subtraction, which can overflow, and can round a difference away in one order but not the other.
-    #[inline]
-    pub(crate) fn relate(self, relation: Relation, a: Number, b: Number) -> Result<bool, Fault> {
-        let (a, b) = if matches!(relation, Relation::Less | Relation::GreaterOrEqual) { (b, a) } else { (a, b) };
-        let sign = self.sign_of_difference(a, b)?;
-        Ok(match relation {
-            Relation::Equal => sign.is_eq(),
-            Relation::NotEqual => sign.is_ne(),
-            Relation::Greater | Relation::Less => sign.is_gt(),
-            Relation::LessOrEqual | Relation::GreaterOrEqual => sign.is_le(),
-        })
-    }
-
-    /// The test that FOR and NEXT make.
-    #[inline]
-    pub(crate) fn loop_is_over(self, value: Number, limit: Number, step: Number) -> Result<bool, Fault> {
-        let (a, b) = if step.is_negative() { (limit, value) } else { (value, limit) };
-        Ok(self.sign_of_difference(a, b)?.is_gt())
-    }
-
-    /// The sign of `a-b`, mostly without finishing the subtraction.
-    #[inline]
-    fn sign_of_difference(self, a: Number, b: Number) -> Result<Ordering, Fault> {
-        if self.both_small(a, b) {
-            if let (Some(a), Some(b)) = (small::sound_value(a), small::sound_value(b)) {
-                return Ok(a.cmp(&b));
-            }
-        } else {
-            let (difference, exponent) = float::aligned_sum(self.restack(a), self.restack(self.negate(b)));
-            // At these exponents the difference can neither overflow nor vanish.
-            if (33..255).contains(&exponent) || difference == 0 {
-                return Ok(difference.cmp(&0));
-            }
-        }
-        self.sign_by_subtraction(a, b)
-    }
-
-    #[cold]
-    fn sign_by_subtraction(self, a: Number, b: Number) -> Result<Ordering, Fault> {
-        Ok(match self.subtract(a, b)? {
+    #[inline(never)]
+    pub(super) fn sign_of_difference_in_full(self, a: Number, b: Number) -> Result<Ordering, Fault> {
+        Ok(match self.subtract_in_full(a, b)? {
             difference if self.is_zero(difference) => Ordering::Equal,
             difference if difference.is_negative() => Ordering::Less,
             _ => Ordering::Greater,

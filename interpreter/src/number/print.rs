@@ -59,7 +59,8 @@ impl Arithmetic {
             (whole, fraction) = self.split(self.times_power_of_ten(fraction, zeros)?)?;
             power -= i32::from(zeros);
         }
-        let fraction = float::shift_right(float::mantissa(fraction) as i64, BIAS.wrapping_sub(fraction.exponent()));
+        let places = BIAS.wrapping_sub(fraction.exponent());
+        let fraction = float::shift_right(float::mantissa(fraction) as i64, places.into());
         Ok(Decimal::new(whole_part(whole), power).rounded(fraction as u32))
     }
 

@@ -14,7 +14,7 @@ fn sign_byte(n: Number) -> u8 {
 }
 
 #[inline]
-fn word(n: Number) -> u16 {
+pub(super) fn word(n: Number) -> u16 {
     ((n.0 >> 8) as u16).swap_bytes()
 }
 
@@ -45,6 +45,17 @@ pub(super) fn new(magnitude: u16, negative: bool) -> Number {
 }
 
 #[inline]
+pub(super) fn natural(value: u16) -> Number {
+    pack(0, value)
+}
+
+/// The value of a well-formed small integer that is not negative.
+#[inline]
+pub(super) fn as_natural(n: Number) -> Option<u16> {
+    (n.0 & !natural(u16::MAX).0 == 0).then(|| word(n))
+}
+
+#[inline]
 pub(super) fn magnitude(n: Number) -> u16 {
     apply_sign(sign_byte(n), word(n))
 }
@@ -53,12 +64,6 @@ pub(super) fn magnitude(n: Number) -> u16 {
 #[inline]
 fn value(n: Number) -> i32 {
     i32::from(sign_byte(n) as i8) << 16 | i32::from(word(n))
-}
-
-/// The value, if every routine agrees on it.
-#[inline]
-pub(super) fn sound_value(n: Number) -> Option<i32> {
-    Some(value(n)).filter(|value| (-65535..=65535).contains(value))
 }
 
 #[inline]

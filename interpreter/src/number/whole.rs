@@ -13,7 +13,7 @@ impl Arithmetic {
     /// What the ROM stacks for a register pair.
     #[inline]
     pub(crate) fn whole(self, value: u16) -> Number {
-        if self.has_small_integers() { small::new(value, false) } else { float::from_whole(value, false) }
+        if self.has_small_integers() { small::natural(value) } else { float::from_whole(value, false) }
     }
 
     #[inline]
@@ -44,26 +44,32 @@ impl Arithmetic {
         if n.is_negative() { self.int_of_negative(n) } else { Ok(self.truncate(n)) }
     }
 
+    #[inline(never)]
     fn int_of_negative(self, n: Number) -> Result<Number, Fault> {
         let whole = self.truncate(n);
         if self.is_zero(self.subtract(n, whole)?) { Ok(whole) } else { self.subtract(whole, self.whole(1)) }
     }
 
     /// The magnitude of the nearest whole number and whether it is negative, if it fits a register pair.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn round(self, n: Number) -> Option<(u16, bool)> {
-        match n.exponent() {
-            0 if self.has_small_integers() => Some((small::magnitude(n), n.is_negative())),
-            0 => Some((0, false)),
+        if (ONE_BIT..=SIXTEEN_BITS).contains(&n.exponent()) && !n.is_negative() {
             // The two ways of rounding agree here.
-            ONE_BIT..=SIXTEEN_BITS if !n.is_negative() => round_magnitude(n),
-            _ if self.has_small_integers() => self.round_by_adding_half(n),
-            _ => round_magnitude(n),
+            return round_magnitude(n);
+        }
+        match small::as_natural(n) {
+            Some(value) if self.has_small_integers() => Some((value, false)),
+            _ => self.round_in_full(n),
         }
     }
 
-    fn round_by_adding_half(self, n: Number) -> Option<(u16, bool)> {
-        let whole = self.add(n, Number::HALF).and_then(|sum| self.int(sum)).ok()?;
+    #[inline(never)]
+    pub(super) fn round_in_full(self, n: Number) -> Option<(u16, bool)> {
+        if !self.has_small_integers() {
+            return if n.exponent() == 0 { Some((0, false)) } else { round_magnitude(n) };
+        }
+        let whole =
+            if n.is_small_integer() { n } else { self.add(n, Number::HALF).and_then(|sum| self.int(sum)).ok()? };
         whole.is_small_integer().then(|| (small::magnitude(whole), whole.is_negative()))
     }
 
@@ -88,6 +94,6 @@ impl Arithmetic {
 /// The ZX81's rounding. It keeps the sign, so -0.1 gives a negative zero, which is out of range as an argument.
 #[inline]
 fn round_magnitude(n: Number) -> Option<(u16, bool)> {
-    let magnitude = float::shift_right(float::mantissa(n) as i64, ALL_WHOLE.saturating_sub(n.exponent()));
+    let magnitude = float::shift_right(float::mantissa(n) as i64, ALL_WHOLE.saturating_sub(n.exponent()).into());
     Some((u16::try_from(magnitude).ok()?, n.is_negative()))
 }
