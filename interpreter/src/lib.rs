@@ -3,10 +3,23 @@
 #![allow(dead_code)]
 
 mod charset;
+mod firmware;
+mod host;
+mod interpreter;
 mod keyword;
 mod listing;
 mod media;
 mod number;
+mod report;
+mod runtime;
+mod screen;
+mod script;
+mod syntax;
 
+pub use host::{Context, Deadline, End, Host, Keystroke, Polled, Prompt, Reply, Warning};
+pub use interpreter::{Budget, Interpreter, Settings};
 pub use listing::{Line, Listing, Notation, Program, TextError, UnknownNotation};
 pub use media::{Content, Tape, TapeError, TapeFile};
+pub use report::{Report, Reported};
+pub use screen::screen_rows;
+pub use script::{Script, ScriptError};

@@ -1,0 +1,19 @@
+//! The T-states that the ROM spends on the screen and printer, from its loops and from measured programs.
+
+/// Putting one character in the display file.
+pub const CHARACTER: u32 = 215;
+/// Fetching it from a string.
+pub const STRING_CHARACTER: u32 = 125;
+pub const LISTED_CHARACTER: u32 = 260;
+/// Finding a keyword's spelling, for each keyword before it.
+pub const PASSED_KEYWORD: u32 = 105;
+pub const LOCATING: u32 = 150;
+/// A row is found by counting newlines back from the end of the display file.
+pub const BYTE_BACK: u32 = 25;
+pub const BYTE_ALONG: u32 = 21;
+pub const CLEARED_CELL: u32 = 50;
+pub const PRINTED_ROW: u32 = 1_200;
+
+/// What 256 T-states of work take in SLOW mode, where the program runs only in the top and bottom margins.
+pub const SLOW_AT_50_HZ: u16 = 1_010;
+pub const SLOW_AT_60_HZ: u16 = 1_560;

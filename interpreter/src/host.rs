@@ -1,0 +1,226 @@
+//! The interpreter's one door to the outside: time, keys and files.
+
+use std::any::Any;
+use std::fmt;
+use std::ops::ControlFlow;
+
+use sinclair_machine::Machine;
+
+use crate::report::Reported;
+
+/// Whatever stands around the machine: a script, a window, a terminal. Every method has a default, which together
+/// make a machine that nobody is sitting at.
+#[allow(unused_variables)]
+pub trait Host: Any {
+    /// When to call `tick` next. It is asked again after every call that is given a [`Context`].
+    fn deadline(&self, context: &Context) -> Deadline {
+        Deadline::NEVER
+    }
+
+    /// The deadline has passed: time to show a frame, play sound, and press or release keys. `Break` ends the run
+    /// with [`End::Interrupted`].
+    fn tick(&mut self, context: &mut Context) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    /// The machine waits for typing.
+    fn read(&mut self, prompt: Prompt, context: &mut Context) -> Reply {
+        if prompt == Prompt::AnyKey { Reply::Stroke(Keystroke::Enter) } else { Reply::Never }
+    }
+
+    /// The program is about to look at an input device.
+    fn poll(&mut self, device: Polled, context: &mut Context) {}
+
+    /// A PAUSE starts. It ends when a key goes down, here or in a later `tick`. If it is `endless` and this returns
+    /// false, because no key ever will, the run ends with [`End::Waiting`].
+    fn pause(&mut self, endless: bool, context: &mut Context) -> bool {
+        false
+    }
+
+    /// The program has printed this on the upper screen, for a host that keeps a transcript. Text is spelled as in
+    /// the screen's rows, and `\n` stands for any move to another row.
+    fn print(&mut self, text: &str) {}
+
+    /// Whether `print` is wanted. It is asked once, at power-on.
+    fn keeps_transcript(&self) -> bool {
+        false
+    }
+
+    /// The machine has shown a report.
+    fn reported(&mut self, report: &Reported) {}
+
+    /// The bytes of a file on the disk. The name is the program's, so it can't be trusted.
+    fn load(&mut self, name: &str) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// LOAD has reached the end of the tape. A host may put in another, as a `.p` or `.tap` file's bytes.
+    fn next_tape(&mut self, name: &str) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// The program saves a file: SAVE gives a `.p` or `.tap` file, and MOVE a disk file. The name can't be trusted.
+    fn save(&mut self, name: &str, bytes: &[u8]) {}
+
+    /// The names of the files on the disk.
+    fn catalogue(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Something that the user should know, and that the machine has no report for.
+    fn warn(&mut self, warning: Warning) {}
+}
+
+/// A machine that nobody is sitting at.
+impl Host for () {}
+
+/// What a host is shown.
+#[non_exhaustive]
+pub struct Context<'a> {
+    /// The hardware, whose keys and light pen the host works.
+    pub machine: &'a mut Machine,
+    /// How many statements have started.
+    pub statements: u64,
+    /// What the clock read as the first of them did.
+    pub started: Option<u64>,
+    pub(crate) is_between_statements: bool,
+}
+
+/// The earlier of a time and a count of statements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Deadline {
+    /// A reading of the machine's clock.
+    pub time: u64,
+    /// Due once this many statements have started and another is about to.
+    pub statements: u64,
+}
+
+impl Deadline {
+    /// No call is wanted.
+    pub const NEVER: Self = Self::at(u64::MAX);
+
+    /// When the machine's clock reads `time`.
+    pub const fn at(time: u64) -> Self {
+        Self { time, statements: u64::MAX }
+    }
+
+    /// Whichever comes first.
+    pub fn or(self, other: Self) -> Self {
+        Self { time: self.time.min(other.time), statements: self.statements.min(other.statements) }
+    }
+}
+
+/// What the machine waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Prompt {
+    /// A direct command or a program line.
+    Command,
+    /// The answer to a numeric INPUT.
+    Number,
+    /// The answer to a string INPUT.
+    Text,
+    /// One key, as after `scroll?`.
+    AnyKey,
+}
+
+/// A host's answer to a [`Prompt`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reply {
+    /// This text, as in a listing, is typed at the cursor, and then ENTER.
+    Line(String),
+    /// One key of the editor.
+    Stroke(Keystroke),
+    /// Nothing yet: let a frame go by and ask again.
+    Later,
+    /// Nothing will come, so the run ends.
+    Never,
+}
+
+/// A key of the machine's editor. Keywords are typed letter by letter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keystroke {
+    /// A character. In graphics mode it gives the graphic on its key.
+    Character(char),
+    /// ENTER, or NEWLINE.
+    Enter,
+    /// DELETE, or RUBOUT.
+    Delete,
+    /// Cursor left.
+    Left,
+    /// Cursor right.
+    Right,
+    /// To the program line before.
+    Up,
+    /// To the next program line.
+    Down,
+    /// EDIT: fetches the current line, or clears an answer.
+    Edit,
+    /// Into or out of graphics mode.
+    Graphics,
+    /// BREAK, which also stops an INPUT.
+    Break,
+}
+
+/// An input device that a program can poll.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Polled {
+    /// The keyboard, through INKEY$.
+    Inkey,
+    /// The light pen.
+    Pen,
+}
+
+/// Something for the user to know.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// This text could not be typed, for this reason.
+    Untypeable(String, String),
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Untypeable(text, why) => write!(f, "can't type \"{text}\": {why}"),
+        }
+    }
+}
+
+/// Why a run returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum End {
+    /// The machine waits for a command, and the host has none.
+    Report,
+    /// An INPUT or an endless PAUSE waits, and the host has nothing for it.
+    Waiting,
+    /// The budget's statements have run.
+    Limit,
+    /// LOAD found nothing more on the tape.
+    Tape,
+    /// The budget's time has gone.
+    Timeout,
+    /// Machine code went to this address in the ROM, where we have no routine.
+    Rom(u16),
+    /// The host ended the run.
+    Interrupted,
+}
+
+impl End {
+    /// Its name in the JSON result.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Report => "report",
+            Self::Waiting => "waiting",
+            Self::Limit => "limit",
+            Self::Tape => "tape",
+            Self::Timeout => "timeout",
+            Self::Rom(_) => "rom",
+            Self::Interrupted => "interrupted",
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! The variables area: finding, making and assigning, in the ROM's layout.
+//!
+//! A variable's first byte holds its letter in the low five bits and its kind in the top three.
+
+use std::ops::Range;
+
+use super::room::END_OF_VARIABLES;
+use super::{Core, Result, Span, Value};
+use crate::number::Number;
+use crate::report::Report;
+use crate::syntax::text::NUMBER_LENGTH;
+use crate::syntax::tree::{Str, Target};
+use crate::syntax::{Kind, Name};
+
+const LETTER: u8 = 0x1F;
+const ARRAY: u8 = 0x00;
+const LONG_NUMBER: u8 = 0x20;
+const STRING: u8 = 0x40;
+const NUMBER: u8 = 0x60;
+/// Set on a loop's variable, on arrays, and on the first and last characters of a long name.
+pub(super) const TOP_BIT: u8 = 0x80;
+/// A string or array starts with its letter and its length.
+pub(super) const SIZED_HEADER: u16 = 3;
+
+/// What the ROM has on the Z80's stack when it checks for room for each of these.
+const NEW_NUMBER_DEPTH: u16 = 12;
+const NEW_STRING_DEPTH: u16 = 16;
+const REPLACED_STRING_DEPTH: u16 = 22;
+
+#[derive(Clone, Copy, Default)]
+struct Known {
+    /// Of the last byte of its name, or 0 if it has to be looked for.
+    address: u16,
+    /// What the ROM spends in passing the variables before it.
+    cost: u32,
+}
+
+#[derive(Default)]
+pub(super) struct VariableCache {
+    by_name: Vec<Known>,
+    /// The names that are known, by address, so that a move touches only those that it moves.
+    in_order: Vec<Name>,
+}
+
+impl VariableCache {
+    pub fn clear(&mut self) {
+        self.in_order.drain(..).for_each(|name| self.by_name[name.index()].address = 0);
+    }
+
+    fn insert(&mut self, name: Name, known: Known) {
+        self.by_name.resize(self.by_name.len().max(name.index() + 1), Known::default());
+        let position = self.in_order.iter().rposition(|other| self.by_name[other.index()].address < known.address);
+        self.in_order.insert(position.map_or(0, |before| before + 1), name);
+        self.by_name[name.index()] = known;
+    }
+
+    /// Forgets the variables in `gone`. Those after them then cost `saving` less to find.
+    pub fn remove(&mut self, gone: Range<u16>, saving: u32) {
+        let address = |name: &Name| self.by_name[name.index()].address;
+        let after =
+            |limit| self.in_order.len() - self.in_order.iter().rev().take_while(|name| address(name) >= limit).count();
+        let (first, kept) = (after(gone.start), after(gone.end));
+        if first < kept {
+            for name in &self.in_order[kept..] {
+                let known = &mut self.by_name[name.index()];
+                known.cost = known.cost.saturating_sub(saving);
+            }
+            self.in_order.drain(first..kept).for_each(|name| self.by_name[name.index()].address = 0);
+        }
+    }
+
+    #[inline]
+    pub fn shift(&mut self, from: u16, distance: u16) {
+        for name in self.in_order.iter().rev() {
+            let known = &mut self.by_name[name.index()];
+            if known.address < from {
+                break;
+            }
+            known.address = known.address.wrapping_add(distance);
+        }
+    }
+}
+
+/// What an assignment changes. Any address is in DEST, which follows it when memory moves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Destination {
+    Number,
+    NewNumber(Name),
+    /// A whole simple string, which is made afresh at the end of the variables.
+    String(Name),
+    /// So many characters of a string or array, to which the value is cut or padded.
+    Slice(u16),
+}
+
+impl Core {
+    /// The address of the last byte of the variable's name, which its value follows.
+    #[inline]
+    pub fn find_variable(&mut self, name: Name) -> Option<u16> {
+        match self.variables.by_name.get(name.index()) {
+            Some(&Known { address: address @ 1.., cost }) => {
+                self.spend(cost);
+                Some(address)
+            }
+            _ => self.search_variables(name),
+        }
+    }
+
+    #[inline]
+    pub(super) fn variable(&mut self, name: Name) -> Result<u16> {
+        self.find_variable(name).ok_or(Report::VariableNotFound.into())
+    }
+
+    #[cold]
+    fn search_variables(&mut self, name: Name) -> Option<u16> {
+        let wanted = self.stored_name(name);
+        let (mut at, mut cost) = (self.word(self.layout.vars), 0);
+        let found = loop {
+            let first = self.peek(at) & !TOP_BIT;
+            if first == wanted[0] & !TOP_BIT && self.bytes_from(at)[1..].starts_with(&wanted[1..]) {
+                break Some(at + (wanted.len() as u16 - 1));
+            }
+            match self.next_item(at) {
+                next if first == 0 || next <= at => break None,
+                next => (at, cost) = (next, cost + self.costs.passing_variable),
+            }
+        };
+        self.spend(cost);
+        found.filter(|&address| address != 0).inspect(|&address| self.variables.insert(name, Known { address, cost }))
+    }
+
+    /// A simple variable's name as the variables area holds it.
+    pub fn stored_name(&self, name: Name) -> Vec<u8> {
+        let Some(letter) = name.letter() else {
+            let mut spelling = self.names.spelling(name).to_vec();
+            spelling[0] = spelling[0] & LETTER | LONG_NUMBER | TOP_BIT;
+            *spelling.last_mut().expect("a long name is not empty") |= TOP_BIT;
+            return spelling;
+        };
+        vec![self.first_byte(name.kind(), letter)]
+    }
+
+    fn first_byte(&self, kind: Kind, letter: u8) -> u8 {
+        (self.codes.a + letter) & LETTER
+            | match kind {
+                Kind::Number => NUMBER,
+                Kind::Array => ARRAY,
+                Kind::String => STRING,
+            }
+    }
+
+    /// The address after the line or variable at `address`.
+    pub fn next_item(&self, address: u16) -> u16 {
+        let first = self.peek(address);
+        let length = match first & !LETTER {
+            ARRAY | LONG_NUMBER => return self.line_after(address),
+            NUMBER => 1 + NUMBER_LENGTH as u16,
+            kind if kind == NUMBER | TOP_BIT => 1 + NUMBER_LENGTH as u16 + self.loop_length(),
+            kind if kind == LONG_NUMBER | TOP_BIT => {
+                let rest = self.bytes_from(address)[1..].iter().take_while(|&&code| code & TOP_BIT == 0).count();
+                (rest + 2 + NUMBER_LENGTH) as u16
+            }
+            _ => self.word(address.wrapping_add(1)).wrapping_add(SIZED_HEADER),
+        };
+        address.wrapping_add(length)
+    }
+
+    /// Finds what `target` stands for, as the ROM does before it looks at the value.
+    pub fn locate(&mut self, target: &Target) -> Result<Destination> {
+        let (address, destination) = match target {
+            Target::Number(name) => match self.find_variable(*name) {
+                Some(address) => (address, Destination::Number),
+                None => return Ok(Destination::NewNumber(*name)),
+            },
+            Target::Element(element) => (self.element(element)?.wrapping_sub(1), Destination::Number),
+            Target::String(string) => match string {
+                Str::Variable(name)
+                    if self.find_variable(*name).is_none_or(|found| self.peek(found) & TOP_BIT == 0) =>
+                {
+                    return Ok(Destination::String(*name));
+                }
+                _ => self.string(string).map(|span| (span.address, Destination::Slice(span.length)))?,
+            },
+            Target::Nonsense(before) => return Err(self.nonsense(before)),
+        };
+        self.set_word(self.layout.dest, address);
+        Ok(destination)
+    }
+
+    /// A value of the wrong type is nonsense.
+    pub fn assign(&mut self, destination: Destination, value: Value) -> Result<()> {
+        match (destination, value) {
+            (Destination::Number, Value::Number(number)) => {
+                self.set_number(self.word(self.layout.dest).wrapping_add(1), number)
+            }
+            (Destination::NewNumber(name), Value::Number(number)) => drop(self.add_number(name, number, 0)?),
+            (Destination::String(name), Value::String(span)) => self.replace_string(name, span)?,
+            (Destination::Slice(length), Value::String(span)) => self.overwrite(length, span)?,
+            _ => return Err(Report::Nonsense.into()),
+        }
+        Ok(())
+    }
+
+    /// Makes a simple variable while `waiting` other numbers are on the calculator stack, and gives its address.
+    #[cold]
+    pub(super) fn add_number(&mut self, name: Name, number: Number, waiting: usize) -> Result<u16> {
+        let bytes = [&self.stored_name(name)[..], &number.to_bytes()].concat();
+        self.test_room(bytes.len() + NUMBER_LENGTH * (1 + waiting), NEW_NUMBER_DEPTH)?;
+        let address = self.append_variable(bytes.len() as u16);
+        self.machine.memory.store(address, &bytes);
+        Ok(address.wrapping_add((bytes.len() - NUMBER_LENGTH - 1) as u16))
+    }
+
+    /// Opens room at the end of the variables, once the check has been made, and gives its address.
+    pub(super) fn append_variable(&mut self, length: u16) -> u16 {
+        let end = self.word(self.layout.e_line).wrapping_sub(1);
+        self.open(end, length);
+        self.set(end.wrapping_add(length), END_OF_VARIABLES);
+        end
+    }
+
+    /// The new string is made before the old one goes, so there has to be room for both.
+    fn replace_string(&mut self, name: Name, value: Span) -> Result<()> {
+        let old = self.find_variable(name);
+        let (end, length) = (self.word(self.layout.e_line).wrapping_sub(1), usize::from(value.length));
+        self.test_room(
+            length + usize::from(SIZED_HEADER),
+            if old.is_some() { REPLACED_STRING_DEPTH } else { NEW_STRING_DEPTH },
+        )?;
+        let size = value.length + SIZED_HEADER;
+        self.append_variable(size);
+        let source = if value.address > end { value.address.wrapping_add(size) } else { value.address };
+        self.set(end, self.first_byte(Kind::String, name.letter().unwrap_or_default()));
+        self.set_word(end.wrapping_add(1), value.length);
+        self.machine.memory.copy(source, end.wrapping_add(SIZED_HEADER), length);
+        self.spend(self.costs.moving_byte * length as u32);
+        if let Some(old) = old {
+            self.reclaim(old, usize::from(self.next_item(old).saturating_sub(old)));
+        }
+        Ok(())
+    }
+
+    fn overwrite(&mut self, length: u16, value: Span) -> Result<()> {
+        if length > 0 {
+            // The ROM pads a copy in the work space first.
+            self.reserve(usize::from(length))?;
+            let (start, kept) = (self.word(self.layout.dest), length.min(value.length));
+            self.machine.memory.copy(value.address, start, usize::from(kept));
+            self.machine.memory.slice_mut(start.wrapping_add(kept), usize::from(length - kept)).fill(self.codes.space);
+            self.spend(self.costs.moving + self.costs.moving_byte * (2 * u32::from(length) + u32::from(kept)));
+        }
+        Ok(())
+    }
+}

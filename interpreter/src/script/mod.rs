@@ -1,0 +1,209 @@
+//! A host that takes its input from a script, one step at a time and strictly in order.
+
+mod step;
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
+use sinclair_machine::{Keys, Machine};
+
+pub use self::step::ScriptError;
+use self::step::{Step, Timed};
+use crate::host::{Context, Deadline, Host, Keystroke, Polled, Prompt, Reply};
+use crate::screen::screen_rows;
+
+/// Input for a run, written out beforehand: see the manual's page on testing for the steps.
+#[derive(Clone, Default)]
+pub struct Script {
+    /// Each with its line in the script.
+    steps: VecDeque<(usize, Step)>,
+    /// Down by a `key` step, until this many statements have started.
+    tapped: Option<(Keys, u64)>,
+    /// The first statement in which INKEY$ takes another step.
+    next_key: u64,
+    /// Down by `at` steps.
+    held: Keys,
+    /// When the last `pen` step runs out.
+    pen_until: Option<u64>,
+    has_ended: bool,
+    snapshots: Vec<(String, Machine)>,
+}
+
+impl Script {
+    /// Reads a script: one step a line, with `#` starting a comment line.
+    pub fn parse(text: &str) -> Result<Self, ScriptError> {
+        Ok(Self { steps: step::parse(text)?, ..Self::default() })
+    }
+
+    /// The line in the script of the first step that has not been taken.
+    pub fn next_line(&self) -> Option<usize> {
+        self.steps.front().map(|&(line, _)| line)
+    }
+
+    /// The machine as each `snapshot` step found it.
+    pub fn snapshots(&self) -> &[(String, Machine)] {
+        &self.snapshots
+    }
+
+    fn next(&self) -> Option<&Step> {
+        self.steps.front().map(|(_, step)| step)
+    }
+
+    fn take(&mut self) {
+        // A pen that is held for good gives way to another once something else has happened.
+        if !matches!(self.steps.pop_front(), Some((_, Step::Pen { .. }))) {
+            self.pen_until = self.pen_until.filter(|&until| until < u64::MAX);
+        }
+    }
+
+    fn press_keys(&self, machine: &mut Machine) {
+        machine.keyboard.hold(self.held.with(self.tapped.map_or(Keys::NONE, |(keys, _)| keys)));
+    }
+
+    fn release(&mut self, context: &mut Context) {
+        if self.tapped.take().is_some() {
+            self.press_keys(context.machine);
+        }
+    }
+
+    fn take_key(&mut self, context: &mut Context) {
+        if let Some(&Step::Key { key, hold }) = self.next() {
+            self.release(context);
+            let until = context.statements.saturating_add(hold);
+            self.tapped = Some((key.on(context.machine.model()), until));
+            self.next_key = until.saturating_add(hold).saturating_add(1);
+            self.press_keys(context.machine);
+            self.take();
+        }
+    }
+
+    /// Takes the steps that need nothing from the program. `is_settled` says that it has acted on those before.
+    fn advance(&mut self, context: &mut Context, mut is_settled: bool) {
+        loop {
+            match self.next() {
+                Some(&Step::At(seconds, action)) if context.machine.clock.now() >= time_of(seconds, context) => {
+                    match action {
+                        Timed::Stroke(_) => return,
+                        _ => self.act(action, context.machine),
+                    }
+                }
+                Some(Step::Wait(text)) if screen_rows(context.machine).iter().any(|row| row.contains(text)) => {}
+                Some(Step::Snapshot(name)) if is_settled => {
+                    self.snapshots.push((name.clone(), context.machine.clone()))
+                }
+                Some(Step::End) if is_settled => self.has_ended = true,
+                _ => return,
+            }
+            self.take();
+            is_settled = true;
+        }
+    }
+
+    fn act(&mut self, action: Timed, machine: &mut Machine) {
+        match action {
+            Timed::Down(key) => self.held = self.held.with(key.on(machine.model())),
+            Timed::Up(key) => self.held = self.held.without(key.on(machine.model())),
+            Timed::Pen(position) => point_pen(machine, position),
+            Timed::Stick(player, joystick) => machine.joysticks[player] = joystick,
+            Timed::End => self.has_ended = true,
+            Timed::Stroke(_) => {}
+        }
+        self.press_keys(machine);
+    }
+
+    fn awaits_time(&self) -> bool {
+        matches!(self.next(), Some(Step::At(..))) && !self.has_ended
+    }
+}
+
+fn time_of(seconds: f64, context: &Context) -> u64 {
+    context.started.unwrap_or(0).saturating_add((seconds * context.machine.model().hz() as f64).round() as u64)
+}
+
+fn point_pen(machine: &mut Machine, position: Option<(u8, u8)>) {
+    if let Some(pen) = &mut machine.light_pen {
+        pen.position = position;
+    }
+}
+
+impl Host for Script {
+    fn deadline(&self, context: &Context) -> Deadline {
+        let time = match self.next() {
+            _ if self.has_ended => 0,
+            Some(Step::At(_, Timed::Stroke(_))) => u64::MAX,
+            Some(&Step::At(seconds, _)) => time_of(seconds, context),
+            Some(Step::Wait(_)) => context.machine.clock.now() + context.machine.model().frame_length(),
+            _ => u64::MAX,
+        };
+        let statements = self.tapped.map(|(_, until)| until).into_iter().chain(self.pen_until).min();
+        Deadline { time, statements: statements.unwrap_or(u64::MAX) }
+    }
+
+    fn tick(&mut self, context: &mut Context) -> ControlFlow<()> {
+        if context.is_between_statements {
+            if self.tapped.is_some_and(|(_, until)| context.statements >= until) {
+                self.release(context);
+            }
+            if self.pen_until.take_if(|until| context.statements >= *until).is_some() {
+                point_pen(context.machine, None);
+            }
+        }
+        self.advance(context, false);
+        if std::mem::take(&mut self.has_ended) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn read(&mut self, prompt: Prompt, context: &mut Context) -> Reply {
+        let has_strokes = || self.steps.iter().any(|(_, step)| matches!(step, Step::At(_, Timed::Stroke(_))));
+        if prompt == Prompt::AnyKey && !has_strokes() {
+            return Reply::Stroke(Keystroke::Enter);
+        }
+        self.release(context);
+        self.advance(context, true);
+        let reply = match (self.next(), prompt) {
+            _ if self.has_ended => Reply::Never,
+            (Some(&Step::At(seconds, Timed::Stroke(stroke))), _)
+                if context.machine.clock.now() >= time_of(seconds, context) =>
+            {
+                Reply::Stroke(stroke)
+            }
+            (Some(Step::At(..)), _) => return Reply::Later,
+            (Some(Step::Command(text)), Prompt::Command) | (Some(Step::Type(text)), Prompt::Number | Prompt::Text) => {
+                Reply::Line(text.clone())
+            }
+            (_, Prompt::AnyKey) => return Reply::Stroke(Keystroke::Enter),
+            _ => Reply::Never,
+        };
+        match reply {
+            Reply::Never => self.has_ended = false,
+            _ => self.take(),
+        }
+        reply
+    }
+
+    fn poll(&mut self, device: Polled, context: &mut Context) {
+        let is_ready = match device {
+            Polled::Inkey => context.statements >= self.next_key,
+            Polled::Pen => self.pen_until.is_none(),
+        };
+        self.advance(context, is_ready);
+        match (device, self.next()) {
+            _ if !is_ready || self.has_ended => {}
+            (Polled::Inkey, _) => self.take_key(context),
+            (Polled::Pen, Some(&Step::Pen { position, hold })) => {
+                point_pen(context.machine, Some(position));
+                self.pen_until = Some(hold.map_or(u64::MAX, |hold| context.statements.saturating_add(hold)));
+                self.take();
+            }
+            _ => {}
+        }
+    }
+
+    fn pause(&mut self, _: bool, context: &mut Context) -> bool {
+        self.release(context);
+        self.advance(context, true);
+        if !self.has_ended {
+            self.take_key(context);
+        }
+        self.awaits_time()
+    }
+}

@@ -1,0 +1,305 @@
+//! The grammar of expressions and variables.
+
+use chumsky::input::MapExtra;
+use chumsky::pratt::{infix, left, prefix};
+use chumsky::prelude::*;
+
+use super::grammar::{Grammar, Rule};
+use super::operation::Prefix;
+use super::text::NUMBER_LENGTH;
+use super::tree::{Call, Element, Expr, Num, Operator, Str, Subscript};
+use super::{Kind, Name};
+use crate::charset;
+use crate::keyword::Keyword::{self, *};
+use crate::number::{Arithmetic, Number, Relation};
+
+const FUNCTIONS: &[Keyword] = &[
+    Code,
+    Val,
+    ValString,
+    Len,
+    Sin,
+    Cos,
+    Tan,
+    Asn,
+    Acs,
+    Atn,
+    Ln,
+    Exp,
+    Int,
+    Sqr,
+    Sgn,
+    Abs,
+    Peek,
+    In,
+    Usr,
+    Keyword::Str,
+    Chr,
+];
+
+type Extra<'a, 'b> = MapExtra<'a, 'b, &'a [u8], extra::Default>;
+
+impl Grammar<'_> {
+    /// The priorities are the manual's.
+    pub(super) fn expression<'a>(&'a self) -> Rule<'a, Expr> {
+        let unary =
+            move |op: Prefix, operand: Expr, extra: &mut Extra<'a, '_>| self.unary(op, operand, extra.span().end);
+        let binary = move |left: Expr, op: (Operator, usize), right: Expr, extra: &mut Extra<'a, '_>| {
+            self.binary(left, op, right, extra.span().end)
+        };
+        let function = choice((
+            self.any_keyword(FUNCTIONS).map(Prefix::Function),
+            self.keyword(Inkey).then(self.symbol('#')).to(Prefix::Function(Inkey)),
+            self.symbol('+').filter(move |()| self.is_spectrum()).to(Prefix::Plus),
+        ));
+        let prefixes = [
+            (16, function.boxed()),
+            (9, self.symbol('-').to(Prefix::Minus).boxed()),
+            (4, self.keyword(Not).to(Prefix::Function(Not)).boxed()),
+        ];
+        let prefixes = Vec::from(prefixes.map(|(priority, op)| prefix(priority, op, unary)));
+        let infixes =
+            Vec::from([10, 8, 6, 5, 3, 2].map(|priority| infix(left(priority), self.operator(priority), binary)));
+        recursive(|expression| self.operand(&expression.boxed()).pratt((prefixes, infixes))).boxed()
+    }
+
+    fn operator<'a>(&'a self, priority: u16) -> impl Parser<'a, &'a [u8], (Operator, usize)> + Clone {
+        let symbol = |character| charset::code(self.model.family(), character);
+        let keyword = |keyword: Keyword| keyword.code(self.model);
+        let compare = Operator::Compare;
+        let operators = match priority {
+            10 => vec![(keyword(Power).or(symbol('^')), Operator::Power)],
+            8 => vec![(symbol('*'), Operator::Multiply), (symbol('/'), Operator::Divide)],
+            6 => vec![(symbol('+'), Operator::Add), (symbol('-'), Operator::Subtract)],
+            5 => vec![
+                (symbol('='), compare(Relation::Equal)),
+                (symbol('<'), compare(Relation::Less)),
+                (symbol('>'), compare(Relation::Greater)),
+                (keyword(NotEqual), compare(Relation::NotEqual)),
+                (keyword(LessOrEqual), compare(Relation::LessOrEqual)),
+                (keyword(GreaterOrEqual), compare(Relation::GreaterOrEqual)),
+            ],
+            3 => vec![(keyword(And), Operator::And)],
+            _ => vec![(keyword(Or), Operator::Or)],
+        };
+        let operator = chumsky::primitive::select(move |code, extra: &mut Extra<'a, '_>| {
+            let found = operators.iter().find(|(wanted, _)| *wanted == Some(code));
+            found.map(|&(_, operator)| (operator, extra.span().start))
+        });
+        operator.then_ignore(self.blanks())
+    }
+
+    pub(super) fn number<'a>(&'a self, expression: &Rule<'a, Expr>) -> Rule<'a, Num> {
+        expression.clone().map_with(move |expr, extra| self.as_number(expr, extra.span().end)).boxed()
+    }
+
+    pub(super) fn string<'a>(&'a self, expression: &Rule<'a, Expr>) -> Rule<'a, Str> {
+        expression.clone().map_with(move |expr, extra| self.as_string(expr, extra.span().end)).boxed()
+    }
+
+    /// A comma and a number.
+    pub(super) fn next_number<'a>(&'a self, number: &Rule<'a, Num>) -> Rule<'a, Num> {
+        self.symbol(',').ignore_then(number.clone()).or(self.missing("a comma is missing").map(Num::Nonsense)).boxed()
+    }
+
+    fn operand<'a>(&'a self, expression: &Rule<'a, Expr>) -> Rule<'a, Expr> {
+        let number = self.number(expression);
+        let bracketed = self.symbol('(').ignore_then(expression.clone()).then(self.closing_bracket());
+        let simple = self.any_keyword(&[Rnd, Pi, Free, Inkey]).map(move |keyword| match keyword {
+            Rnd => Expr::Num(Num::Random),
+            Pi => Expr::Num(Num::Constant(Arithmetic::of(self.model).pi())),
+            Free => Expr::Num(Num::Firmware(keyword, Box::default())),
+            _ => Expr::Str(Str::Firmware(keyword, Box::default())),
+        });
+        let operand = choice((
+            self.variable(&number),
+            self.constant().map(Expr::Num).boxed(),
+            self.literal().map(Expr::Str).boxed(),
+            bracketed.map(|(expr, closed)| if closed { expr } else { unclosed([expr]) }).boxed(),
+            simple.boxed(),
+            self.function_of_a_place(&number),
+            self.call(expression),
+            self.missing("a value is missing").map(|before| Expr::Num(Num::Nonsense(before))).boxed(),
+        ));
+        self.sliced(operand.boxed(), &number)
+    }
+
+    /// Any number of slices may follow a string.
+    pub(super) fn sliced<'a>(&'a self, operand: Rule<'a, Expr>, number: &Rule<'a, Num>) -> Rule<'a, Expr> {
+        let slice = self.here().then_ignore(self.symbol('(')).then(self.subscripts(number));
+        operand.foldl(slice.repeated(), move |expr, (at, subscripts)| self.slice(expr, subscripts, at)).boxed()
+    }
+
+    fn slice(&self, expr: Expr, subscripts: Vec<Subscript>, at: usize) -> Expr {
+        match (expr, <[Subscript; 1]>::try_from(subscripts)) {
+            (Expr::Str(string), Ok([slice])) if !self.is_too_complex(at) => {
+                Expr::Str(Str::Slice(Box::new(string), Box::new(slice)))
+            }
+            (expr @ Expr::Str(_), _) => {
+                Expr::Str(Str::Nonsense(self.nonsense(at, "a slice is one number, or a range with TO", [expr])))
+            }
+            (expr, _) => {
+                Expr::Num(Num::Nonsense(self.nonsense(at, "an operator is missing before this bracket", [expr])))
+            }
+        }
+    }
+
+    /// What follows a string's opening bracket: subscripts, of which the last may be a range.
+    fn subscripts<'a>(&'a self, number: &Rule<'a, Num>) -> Rule<'a, Vec<Subscript>> {
+        let bound = self.symbol(')').or(self.keyword(To)).rewind().map(|()| None).or(number.clone().map(Some));
+        let subscript = bound.clone().then(self.keyword(To).ignore_then(bound).or_not()).map(|bounds| match bounds {
+            (Some(index), None) => Subscript::Index(index),
+            (first, last) => Subscript::Range(first, last.flatten()),
+        });
+        let list = subscript.then(self.here()).separated_by(self.symbol(',')).collect::<Vec<_>>();
+        let list = list.then(self.closing_bracket()).map(move |(found, closed)| {
+            let (mut subscripts, count) = (Vec::new(), found.len());
+            for (subscript, end) in found {
+                let is_last = subscripts.len() + 1 == count;
+                let is_misplaced = !is_last && matches!(subscript, Subscript::Range(..));
+                if is_misplaced || self.is_too_complex(end) {
+                    subscripts.push(Subscript::Index(Num::Nonsense(self.nonsense(
+                        end,
+                        "only the last subscript can be a range",
+                        [],
+                    ))));
+                    break;
+                }
+                subscripts.push(subscript);
+            }
+            if !closed {
+                subscripts.splice(subscripts.len() - 1.., [Subscript::Index(Num::Nonsense(Box::default()))]);
+            }
+            subscripts
+        });
+        list.boxed()
+    }
+
+    /// What follows a numeric array's opening bracket.
+    pub(super) fn indices<'a>(&'a self, number: &Rule<'a, Num>) -> Rule<'a, Box<[Num]>> {
+        let list = number.clone().separated_by(self.symbol(',')).collect::<Vec<_>>();
+        let list = list.then(self.closing_bracket()).map_with(move |(mut indices, closed), extra| {
+            if self.is_too_complex(extra.span().end) {
+                indices.clear();
+            }
+            if !closed || indices.is_empty() {
+                indices.push(Num::Nonsense(Box::default()));
+            }
+            indices.into()
+        });
+        list.boxed()
+    }
+
+    pub(super) fn variable<'a>(&'a self, number: &Rule<'a, Num>) -> Rule<'a, Expr> {
+        let subscripts = self.symbol('(').ignore_then(self.subscripts(number));
+        let string = self.letter().then_ignore(self.symbol('$')).then(self.here()).then(subscripts.or_not());
+        let string = string.map(move |((letter, at), subscripts)| {
+            let name = Name::short(Kind::String, letter);
+            match (self.argument(name), subscripts) {
+                (Some(address), Some(subscripts)) => self.slice(Expr::Str(Str::Argument(address)), subscripts, at),
+                (Some(address), None) => Expr::Str(Str::Argument(address)),
+                (None, Some(subscripts)) => Expr::Str(Str::Subscripted(name, subscripts.into())),
+                (None, None) => Expr::Str(Str::Variable(name)),
+            }
+        });
+        let element =
+            self.letter().then_ignore(self.symbol('(')).then(self.indices(number)).map(|(letter, subscripts)| {
+                Expr::Num(Num::Element(Box::new(Element { array: Name::short(Kind::Array, letter), subscripts })))
+            });
+        let rest = self.token(move |code| self.codes.name_character(code)).repeated().collect::<Vec<_>>();
+        let simple = self.letter().then(rest).map(move |(letter, mut spelling)| {
+            let name = if spelling.is_empty() {
+                Name::short(Kind::Number, letter)
+            } else {
+                spelling.insert(0, self.codes.a + letter);
+                self.names.borrow_mut().long(spelling)
+            };
+            Expr::Num(self.argument(name).map_or(Num::Variable(name), Num::Argument))
+        });
+        choice((string.boxed(), element.boxed(), simple.boxed())).boxed()
+    }
+
+    fn argument(&self, name: Name) -> Option<u16> {
+        self.parameters.iter().find(|parameter| parameter.name == name).map(|parameter| parameter.address)
+    }
+
+    /// The digits are passed over: only the hidden bytes count.
+    fn constant<'a>(&'a self) -> impl Parser<'a, &'a [u8], Num> {
+        let (point, bin) = (charset::code(self.model.family(), '.'), Bin.code(self.model));
+        let first = any().filter(move |&code| self.codes.is_digit(code) || [point, bin].contains(&Some(code)));
+        let digits = none_of([self.codes.number_marker, self.codes.newline]).repeated();
+        let value = self.hidden_number().then_ignore(self.blanks()).map(Num::Constant);
+        let bare = any().filter(move |code: &u8| self.has_bare_digits.get() && b"0123456789.eE".contains(code));
+        let bare = bare.repeated().at_least(1).to_slice().then_ignore(self.blanks()).map(move |digits| {
+            Arithmetic::of(self.model).read(digits).map_or(Num::Nonsense(Box::default()), Num::Constant)
+        });
+        bare.or(first.then(digits).ignore_then(value))
+    }
+
+    pub(super) fn hidden_number<'a>(&'a self) -> impl Parser<'a, &'a [u8], Number> + Clone {
+        just(self.codes.number_marker)
+            .ignore_then(any().repeated().collect_exactly::<[u8; NUMBER_LENGTH]>())
+            .map(Number::from_bytes)
+    }
+
+    fn literal<'a>(&'a self) -> impl Parser<'a, &'a [u8], Str> {
+        let quote = self.codes.quote;
+        let doubled = just([quote, quote]).filter(move |_| self.is_spectrum()).to(quote);
+        let characters = none_of([quote, self.codes.newline]).or(doubled).repeated().collect::<Vec<u8>>();
+        let contents = characters.map_with(move |characters: Vec<u8>, extra: &mut Extra<'a, '_>| match extra.span() {
+            span if span.end - span.start == characters.len() => {
+                Str::Literal(self.offset(span.start), characters.len() as u16)
+            }
+            _ => Str::Unquoted(characters.into()),
+        });
+        let closed = just(quote).ignore_then(contents).then(self.expect('"', "the string has no closing quote"));
+        closed.map(|(string, closed)| if closed { string } else { Str::Nonsense(Box::default()) })
+    }
+
+    fn function_of_a_place<'a>(&'a self, number: &Rule<'a, Num>) -> Rule<'a, Expr> {
+        let name = self.any_keyword(&[Point, Attr, Screen, Stick]).then_ignore(self.symbol('('));
+        let arguments = number.clone().then(self.next_number(number)).then(self.closing_bracket());
+        let function = name.then(arguments).map_with(move |(keyword, ((first, second), closed)), extra| {
+            let end = extra.span().end;
+            match keyword {
+                _ if self.is_too_complex(end) => unclosed([]),
+                _ if !closed => unclosed([Expr::Num(first), Expr::Num(second)]),
+                Screen => {
+                    self.note_watcher(end);
+                    Expr::Str(Str::Firmware(keyword, Box::new([first, second])))
+                }
+                _ => Expr::Num(Num::Firmware(keyword, Box::new([first, second]))),
+            }
+        });
+        function.boxed()
+    }
+
+    /// A function's name, up to its opening bracket: the letter, and whether it gives a string.
+    pub(super) fn function_name<'a>(&'a self) -> impl Parser<'a, &'a [u8], (u8, bool)> + Clone {
+        self.letter().then(self.symbol('$').or_not().map(|dollar| dollar.is_some())).then_ignore(self.symbol('('))
+    }
+
+    fn call<'a>(&'a self, expression: &Rule<'a, Expr>) -> Rule<'a, Expr> {
+        let none = self.symbol(')').rewind().map(|()| Vec::new());
+        let arguments = none.or(expression.clone().separated_by(self.symbol(',')).collect());
+        let call = self.keyword(Fn).ignore_then(self.function_name()).then(arguments).then(self.closing_bracket());
+        let call = call.map_with(move |(((letter, gives_string), arguments), closed), extra| {
+            let end = extra.span().end;
+            self.note_watcher(end);
+            let call = |arguments: Vec<_>| {
+                Box::new(Call { letter: self.codes.a + letter, gives_string, arguments: arguments.into() })
+            };
+            match gives_string {
+                _ if self.is_too_complex(end) => unclosed([]),
+                _ if !closed => unclosed(arguments),
+                true => Expr::Str(Str::Call(call(arguments))),
+                false => Expr::Num(Num::Call(call(arguments))),
+            }
+        });
+        call.boxed()
+    }
+}
+
+fn unclosed(before: impl IntoIterator<Item = Expr>) -> Expr {
+    Expr::Num(Num::Nonsense(before.into_iter().collect()))
+}

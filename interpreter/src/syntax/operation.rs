@@ -1,0 +1,120 @@
+//! Builds the node for an operator or function, by the types of its operands.
+
+use super::grammar::Grammar;
+use super::tree::{Expr, Num, Operator, Str};
+use crate::keyword::Keyword;
+use crate::number::Arithmetic;
+
+/// The system variables of both families lie in this range.
+const SYSTEM_VARIABLES: std::ops::Range<u16> = 16384..23755;
+
+const NUMBER_NEEDED: &str = "a number is needed here, not a string";
+const STRING_NEEDED: &str = "a string is needed here, not a number";
+
+#[derive(Clone, Copy)]
+pub(super) enum Prefix {
+    Plus,
+    Minus,
+    Function(Keyword),
+}
+
+impl Grammar<'_> {
+    /// `end` is the index after the expression.
+    pub(super) fn as_number(&self, expr: Expr, end: usize) -> Num {
+        match expr {
+            Expr::Num(number) => number,
+            string => Num::Nonsense(self.nonsense(end, NUMBER_NEEDED, [string])),
+        }
+    }
+
+    pub(super) fn as_string(&self, expr: Expr, end: usize) -> Str {
+        match expr {
+            Expr::Str(string) => string,
+            number => Str::Nonsense(self.nonsense(end, STRING_NEEDED, [number])),
+        }
+    }
+
+    pub(super) fn unary(&self, prefix: Prefix, operand: Expr, end: usize) -> Expr {
+        if self.is_too_complex(end) {
+            return Expr::Num(Num::Nonsense(Box::default()));
+        }
+        let number = |operand| Box::new(self.as_number(operand, end));
+        let string = |operand| Box::new(self.as_string(operand, end));
+        let keyword = match prefix {
+            Prefix::Plus => return operand,
+            Prefix::Minus => return Expr::Num(Num::Negate(number(operand))),
+            Prefix::Function(keyword) => keyword,
+        };
+        if self.watches(keyword, &operand) {
+            self.note_watcher(end);
+        }
+        match keyword {
+            Keyword::Code => Expr::Num(Num::Code(string(operand))),
+            Keyword::Len => Expr::Num(Num::Len(string(operand))),
+            Keyword::Val => Expr::Num(Num::Val(string(operand))),
+            Keyword::Peek => Expr::Num(Num::Peek(number(operand), self.offset(end))),
+            Keyword::Usr if self.is_spectrum() && matches!(operand, Expr::Str(_)) => {
+                Expr::Num(Num::Udg(string(operand)))
+            }
+            Keyword::Usr => Expr::Num(Num::Usr(number(operand), self.offset(end))),
+            Keyword::In => Expr::Num(Num::Firmware(keyword, Box::new([*number(operand)]))),
+            Keyword::Inkey => Expr::Str(Str::Firmware(keyword, Box::new([*number(operand)]))),
+            Keyword::ValString => Expr::Str(Str::Val(string(operand))),
+            Keyword::Str => Expr::Str(Str::Digits(number(operand))),
+            Keyword::Chr => Expr::Str(Str::Chr(number(operand))),
+            _ => Expr::Num(Num::Function(keyword, number(operand))),
+        }
+    }
+
+    /// Whether a function can see, or upset, the calculator stack and DEST.
+    fn watches(&self, function: Keyword, operand: &Expr) -> bool {
+        match (function, operand) {
+            (Keyword::Peek, Expr::Num(Num::Constant(address))) => Arithmetic::of(self.model)
+                .round(*address)
+                .is_some_and(|(address, _)| SYSTEM_VARIABLES.contains(&address)),
+            (Keyword::Usr, Expr::Str(_)) => false,
+            _ => matches!(function, Keyword::Usr | Keyword::Val | Keyword::ValString | Keyword::Str | Keyword::Screen),
+        }
+    }
+
+    /// `at` is the operator's index, and `end` the index after its right side.
+    pub(super) fn binary(&self, left: Expr, (operator, at): (Operator, usize), right: Expr, end: usize) -> Expr {
+        use Operator::*;
+        if self.is_too_complex(end) {
+            return Expr::Num(Num::Nonsense(Box::default()));
+        }
+        let right = match (&left, operator) {
+            (Expr::Num(_), _) | (_, And) => Expr::Num(self.as_number(right, end)),
+            (_, Add | Compare(_)) => Expr::Str(self.as_string(right, end)),
+            _ => return Expr::Num(Num::Nonsense(self.nonsense(at, "this operator doesn't work on strings", [left]))),
+        };
+        match (left, right) {
+            (left @ Expr::Str(_), right) if self.is_watched_after(at) && matches!(operator, Add | And) => {
+                Expr::Str(Str::Stacked(operator, Box::new([left, right])))
+            }
+            (left, right) if self.is_watched_after(at) => Expr::Num(Num::Stacked(operator, Box::new([left, right]))),
+            (Expr::Num(left), Expr::Num(right)) => Expr::Num(arithmetic(operator, Box::new([left, right]))),
+            (Expr::Str(left), Expr::Num(right)) => Expr::Str(Str::And(Box::new(left), Box::new(right))),
+            (left, right) => {
+                let operands = Box::new([self.as_string(left, at), self.as_string(right, end)]);
+                match operator {
+                    Compare(relation) => Expr::Num(Num::CompareStrings(relation, operands)),
+                    _ => Expr::Str(Str::Join(operands)),
+                }
+            }
+        }
+    }
+}
+
+fn arithmetic(operator: Operator, operands: Box<[Num; 2]>) -> Num {
+    match operator {
+        Operator::Add => Num::Add(operands),
+        Operator::Subtract => Num::Subtract(operands),
+        Operator::Multiply => Num::Multiply(operands),
+        Operator::Divide => Num::Divide(operands),
+        Operator::Power => Num::Power(operands),
+        Operator::And => Num::And(operands),
+        Operator::Or => Num::Or(operands),
+        Operator::Compare(relation) => Num::Compare(relation, operands),
+    }
+}
