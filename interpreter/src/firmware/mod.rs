@@ -2,7 +2,7 @@
 //!
 //! A firmware has no state of its own. All that it knows is in emulated RAM, where the ROM kept it.
 
-mod spectrum;
+pub(crate) mod spectrum;
 mod zx81;
 
 use sinclair_machine::{Family, Model};

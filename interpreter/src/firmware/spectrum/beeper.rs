@@ -1,0 +1,69 @@
+//! The loudspeaker: BEEP, and the editor's click and rasp.
+
+use super::system::*;
+use super::{colour, times};
+use crate::number::Number;
+use crate::report::Report;
+use crate::runtime::{Core, Result};
+
+const MIDDLE_C: f64 = 261.625_565_3;
+/// The ROM makes a fraction of a semitone by a straight line of this slope.
+const SLOPE: f64 = 0.057_762_260_6;
+/// Half a cycle takes 4 T-states for each unit of delay, and 118 more. Both ROMs reckon with 3.5 MHz.
+const DELAY_STEP: u32 = 4;
+const LOOP_OVERHEAD: u32 = 118;
+const LONGEST_BEEP: u8 = 10;
+const CLICK_DELAY: u16 = 200;
+const RASP_DELAY: u16 = 6800;
+
+/// BEEP.
+pub(crate) fn beep(core: &mut Core, seconds: Number, pitch: Number) -> Result<()> {
+    core.machine.clock.work(times::BEEP);
+    let pitch = approximate(core, pitch);
+    if !(-60.0..128.0).contains(&pitch) || core.byte(seconds)? > LONGEST_BEEP {
+        return Err(Report::IntegerOutOfRange.into());
+    }
+    let hertz = MIDDLE_C * (pitch.floor() / 12.0).exp2() * (1.0 + pitch.rem_euclid(1.0) * SLOPE);
+    let (delay, cycles) = (whole(437_500.0 / hertz - 30.125)?, whole(approximate(core, seconds) * hertz)?);
+    if cycles == 0 { Ok(()) } else { tone(core, delay, cycles - 1) }
+}
+
+fn approximate(core: &Core, number: Number) -> f64 {
+    let [exponent, a, b, c, d] = core.arithmetic.restack(number).to_bytes();
+    let size = f64::from(u32::from_be_bytes([a | 0x80, b, c, d])) * (f64::from(exponent) - 160.0).exp2();
+    match exponent {
+        0 => 0.0,
+        _ if number.is_negative() => -size,
+        _ => size,
+    }
+}
+
+fn whole(value: f64) -> Result<u16> {
+    Ok(u16::try_from((value + 0.5).floor() as i64).map_err(|_| Report::IntegerOutOfRange)?)
+}
+
+/// Sounds one cycle, and then `more_cycles`.
+pub(crate) fn tone(core: &mut Core, delay: u16, more_cycles: u16) -> Result<()> {
+    let half_period = u32::from(delay) * DELAY_STEP + LOOP_OVERHEAD;
+    let duration = 2 * u64::from(half_period) * (u64::from(more_cycles) + 1);
+    core.machine.output(super::ULA_PORT, colour::of_border(core));
+    core.machine.beep(half_period, duration);
+    // Interrupts are off meanwhile, so FRAMES stands still.
+    core.catch_up();
+    let frames = core.machine.memory.array::<3>(FRAMES);
+    let waited = core.wait(duration);
+    core.catch_up();
+    core.machine.memory.set_array(FRAMES, frames);
+    if waited.is_err() {
+        core.machine.beep(half_period, 0);
+    }
+    waited
+}
+
+pub(super) fn click(core: &mut Core) -> Result<()> {
+    tone(core, CLICK_DELAY, PIP.get(core).into())
+}
+
+pub(super) fn rasp(core: &mut Core) -> Result<()> {
+    tone(core, RASP_DELAY, RASP.get(core).into())
+}
