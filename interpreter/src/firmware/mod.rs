@@ -33,6 +33,11 @@ pub(crate) trait Firmware: Sync {
     /// INKEY$ or SCREEN$.
     fn string(&self, core: &mut Core, function: Keyword, arguments: &[Number]) -> Result<Span>;
 
+    /// STR$.
+    fn digits(&self, core: &mut Core, number: Number) -> Result<Span> {
+        core.digits_string(number)
+    }
+
     /// Where ON ERR sends this report, if it does.
     fn trap(&self, _core: &mut Core, _report: Report) -> Option<Flow> {
         None

@@ -36,6 +36,7 @@ pub(crate) struct Attendance {
     presses: u64,
     pub queued: VecDeque<Queued>,
     keeps_transcript: bool,
+    is_memory_tight: bool,
 }
 
 impl Attendance {
@@ -50,6 +51,7 @@ impl Attendance {
             presses: 0,
             queued: VecDeque::new(),
             keeps_transcript,
+            is_memory_tight: false,
         }
     }
 }
@@ -84,7 +86,10 @@ impl Core {
 
     fn set_alarms(&mut self) {
         let deadline = self.attendance.host.or(self.attendance.budget);
-        let is_urgent = self.attendance.started.is_none() || self.is_break_down() || !self.settings.caches;
+        let is_urgent = self.attendance.started.is_none()
+            || self.is_break_down()
+            || !self.settings.caches
+            || self.attendance.is_memory_tight;
         self.attendance.due = if is_urgent { 0 } else { deadline.statements };
         self.machine.clock.set_alarm(deadline.time);
     }
@@ -118,7 +123,16 @@ impl Core {
             }
         }
         self.attend()?;
+        if std::mem::take(&mut self.attendance.is_memory_tight) {
+            self.set_alarms();
+            self.test_headroom(&statement.action).inspect_err(|_| self.begin(statement))?;
+        }
         Ok(!self.disturbed)
+    }
+
+    #[cold]
+    pub(super) fn note_tight_memory(&mut self) {
+        (self.attendance.is_memory_tight, self.attendance.due) = (true, 0);
     }
 
     /// BREAK is looked for only after a statement, so a direct command always starts.

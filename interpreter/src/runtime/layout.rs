@@ -31,6 +31,10 @@ pub(crate) struct Layout {
     pub spare: u16,
     /// What GO SUB wants free besides.
     pub go_sub_room: usize,
+    /// What the ROM has on the Z80's stack as it stacks the first operand of most statements, of LET and of PRINT.
+    pub operand_depth: u16,
+    pub assigned_depth: u16,
+    pub printed_depth: u16,
     /// Of one dimension of an array.
     pub largest_size: u16,
     /// The TS2068's stack lies below the program, from here down, and has a check of its own.
@@ -82,6 +86,9 @@ pub(crate) const ZX81: Layout = Layout {
     stkend: 16412,
     spare: 36,
     go_sub_room: 6,
+    operand_depth: 16,
+    assigned_depth: 16,
+    printed_depth: 14,
     largest_size: 0x4000,
     stack_top: None,
     statements: None,
@@ -110,6 +117,9 @@ const SPECTRUM: Layout = Layout {
     stkend: 23653,
     spare: 80,
     go_sub_room: 22,
+    operand_depth: 20,
+    assigned_depth: 22,
+    printed_depth: 22,
     largest_size: 0xFF00,
     stack_top: None,
     statements: Some(StatementVariables { subppc: 23623, newppc: 23618, nsppc: 23620, osppc: 23664 }),

@@ -1,5 +1,6 @@
 //! Moving memory: the make-room and reclaim pair, the room check, the work space and the calculator stack.
 
+use super::headroom::AMPLE;
 use super::{Core, Result, Span, Value};
 use crate::number::Number;
 use crate::report::Report;
@@ -16,13 +17,26 @@ impl Core {
     /// Report 4 unless `length` more bytes fit. The ROM measures up to SP, so `depth` is how far below its level
     /// between statements the ROM's stack would be.
     #[inline]
-    pub fn test_room(&self, length: usize, depth: u16) -> Result<()> {
+    pub fn test_room(&mut self, length: usize, depth: u16) -> Result<()> {
         let limit = match self.layout.stack_top {
             Some(_) => self.word(self.layout.ramtop),
             None => self.stack.saturating_sub(depth),
         };
         let needed = usize::from(self.word(self.layout.stkend)) + length + usize::from(self.layout.spare);
-        if needed + usize::from(self.nesting) < usize::from(limit) { Ok(()) } else { Err(Report::OutOfMemory.into()) }
+        let needed = needed + usize::from(self.nesting);
+        if needed + AMPLE < usize::from(limit) {
+            return Ok(());
+        }
+        self.note_tight_memory();
+        if needed < usize::from(limit) { Ok(()) } else { Err(Report::OutOfMemory.into()) }
+    }
+
+    /// Does `work` as if the ROM had `depth` more bytes on the Z80's stack.
+    pub fn deeper<T>(&mut self, depth: u16, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.nesting = self.nesting.wrapping_add(depth);
+        let result = work(self);
+        self.nesting = self.nesting.wrapping_sub(depth);
+        result
     }
 
     /// Opens `length` bytes at `at`, before the byte that is there. Pointers to `at` itself stay.

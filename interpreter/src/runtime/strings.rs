@@ -43,7 +43,7 @@ impl Core {
                 let code = self.number(code).and_then(|code| self.byte(code))?;
                 self.temporary(&[code])
             }
-            Str::Digits(number) => self.number(number).and_then(|number| self.digits_string(number)),
+            Str::Digits(number) => self.number(number).and_then(|number| self.firmware.digits(self, number)),
             Str::Val(string) => self.val(string, true).map(Span::unstacked),
             Str::Call(call) => self.call(call).map(Span::unstacked),
             Str::Firmware(function, arguments) => {

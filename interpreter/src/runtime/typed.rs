@@ -114,9 +114,7 @@ impl Core {
         self.test_room(0, depth)?;
         self.attend()?;
         let outer = std::mem::replace(&mut self.origin, Origin::Address(origin));
-        self.nesting += depth;
-        let value = super::walk::with_stack(|| self.value(expr));
-        self.nesting -= depth;
+        let value = self.deeper(depth, |core| super::walk::with_stack(|| core.value(expr)));
         self.origin = outer;
         value
     }

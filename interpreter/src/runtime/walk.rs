@@ -193,9 +193,7 @@ impl Core {
             if self.needs_attention() && !self.attend_before(statement)? {
                 return Ok(Exit::Leave(self.next));
             }
-            self.statements += u64::from(statement.counted);
-            self.here = statement.place;
-            self.spend(statement.cost);
+            self.begin(statement);
             let flow = self.execute(&statement.action, statement.end).map_err(|stop| self.abandon(stop))?;
             if self.untidy
                 && let Some(next) = self.tidy_up(statement, flow)?
@@ -209,6 +207,13 @@ impl Core {
             }
         }
         Ok(Exit::NextLine)
+    }
+
+    #[inline(always)]
+    pub(super) fn begin(&mut self, statement: &Statement) {
+        self.statements += u64::from(statement.counted);
+        self.here = statement.place;
+        self.spend(statement.cost);
     }
 
     /// A run that ends within a statement starts it afresh if it is resumed.

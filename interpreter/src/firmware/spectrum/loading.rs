@@ -51,7 +51,7 @@ pub(super) fn bytes(core: &mut Core, wanted: File, found: Header, block: &[u8], 
     load(core, block, if wanted.address == 0 { found.start } else { wanted.address }, found.length, stores)
 }
 
-fn test_growth(core: &Core, old: u16, new: usize) -> Result<()> {
+fn test_growth(core: &mut Core, old: u16, new: usize) -> Result<()> {
     match new.checked_sub(usize::from(old) + 1) {
         Some(growth) => core.test_room(growth + MARGIN, 0),
         None => Ok(()),

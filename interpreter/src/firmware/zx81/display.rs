@@ -10,8 +10,8 @@ pub const ROWS: u8 = 24;
 /// S_POSN's column at the left edge. It is 1 just beyond the right edge.
 pub const LEFT_EDGE: u8 = 33;
 const FULL_DISPLAY_RAMTOP: u16 = 0x4D00;
-/// What the ROM has on the Z80's stack when a printed character needs room.
-const CHARACTER_DEPTH: u16 = 14;
+/// What the ROM has on the Z80's stack when a character needs room, at the least.
+const CHARACTER_DEPTH: u16 = 10;
 
 /// As S_POSN has it: both count down.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -24,6 +24,8 @@ use crate::syntax::tree::{Command, Expr, Item};
 const RAM_START: u16 = 16384;
 /// With less than this there is no room for the system variables, a screen and a stack.
 const LOWEST_RAMTOP: u16 = 16640;
+/// What the ROM has on the Z80's stack while it prints a report's line, beyond what it has for the code.
+const LINE_NUMBER_DEPTH: u16 = 6;
 /// FRAMES counts down in its other bits.
 const NOT_PAUSING: u16 = 0x8000;
 
@@ -68,6 +70,15 @@ impl Firmware for Zx81 {
         Ok(keys::inkey(core))
     }
 
+    /// STR$ is PRINT sent elsewhere, so within an LPRINT the digits go to the printer and the string is empty.
+    fn digits(&self, core: &mut Core, number: Number) -> Result<Span> {
+        if TO_PRINTER.is_set(core) {
+            return print::number(core, number).and(Ok(Span::default()));
+        }
+        NO_LEADING_SPACE.set(core, false);
+        core.digits_string(number)
+    }
+
     fn report(&self, core: &mut Core, report: Report) -> String {
         let (code, line) = (report.code(), core.word(PPC));
         core.set(ERR_NR, code.wrapping_sub(1));
@@ -83,7 +94,7 @@ impl Firmware for Zx81 {
         let _ = display::locate(core, display::Position::start_of(1))
             .and_then(|()| print::code(core, symbol))
             .and_then(|()| print::ascii(core, "/"))
-            .and_then(|()| list::line_number(core, line, false));
+            .and_then(|()| core.deeper(LINE_NUMBER_DEPTH, |core| list::line_number(core, line, false)));
         editor::empty_line(core);
         format!("{}/{line}", crate::screen::zx81_row(&[symbol]))
     }
@@ -125,7 +136,7 @@ fn plain(core: &mut Core, keyword: Keyword, operands: &[Expr]) -> Result<()> {
         (Keyword::Plot | Keyword::Unplot, [Expr::Num(x), Expr::Num(y)]) => {
             let [x, y] = core.numbers([x, y])?;
             let (x, y) = (print::magnitude(core, x)?, print::magnitude(core, y)?);
-            display::plot(core, x, y, keyword == Keyword::Plot)
+            core.deeper(2, |core| display::plot(core, x, y, keyword == Keyword::Plot))
         }
         (Keyword::Save, [Expr::Str(name)]) => core.string(name).and_then(|name| tape::save(core, name)),
         (Keyword::Load, [Expr::Str(name)]) => core.string(name).and_then(|name| tape::load(core, name)),

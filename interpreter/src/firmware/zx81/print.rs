@@ -18,6 +18,11 @@ const QUOTE_IMAGE: u8 = 0xC0;
 /// From here on keywords have a space before them.
 const FIRST_SPACED: u8 = 0xD8;
 const SECOND_HALF: u8 = 17;
+/// What the ROM has on the Z80's stack for these, beyond the least that a character needs.
+const STRING_DEPTH: u16 = 4;
+const DIGIT_DEPTH: u16 = 6;
+/// What it wants, on both stacks, to turn a number into digits.
+const CONVERSION_ROOM: usize = 39;
 
 pub fn items(core: &mut Core, items: &[Item]) -> Result<()> {
     for item in items {
@@ -46,9 +51,28 @@ pub fn magnitude(core: &Core, number: Number) -> Result<u8> {
 
 pub fn value(core: &mut Core, value: Value) -> Result<()> {
     match value {
-        Value::Number(number) => core.digits(number).into_iter().try_for_each(|digit| code(core, digit)),
-        Value::String(span) => string(core, &core.text(span).to_vec()),
+        Value::Number(found) => number(core, found),
+        Value::String(span) => core.deeper(STRING_DEPTH, |core| string(core, &core.text(span).to_vec())),
     }
+}
+
+pub fn number(core: &mut Core, number: Number) -> Result<()> {
+    core.test_room(if number.is_zero() { 0 } else { CONVERSION_ROOM }, 0)?;
+    let mut digits = core.digits(number);
+    let point = usize::from(number.is_negative());
+    let zeros = if digits.get(point) == Some(&code_of('.')) {
+        digits[point + 1..].iter().take_while(|&&digit| digit == DIGIT_0).count()
+    } else {
+        0
+    };
+    for index in 0..digits.len() {
+        // The loop that prints the zeros after a point counts on A, where the printer leaves its column.
+        if TO_PRINTER.is_set(core) && (point + 1..point + zeros).contains(&index) {
+            digits[index + 1] = printer::next_place(core);
+        }
+        core.deeper(DIGIT_DEPTH, |core| code(core, digits[index]))?;
+    }
+    Ok(())
 }
 
 pub fn string(core: &mut Core, codes: &[u8]) -> Result<()> {

@@ -28,6 +28,11 @@ pub fn write(core: &mut Core, code: u8) -> Result<()> {
     Ok(())
 }
 
+/// What PR_CC holds as the next character is stored.
+pub fn next_place(core: &Core) -> u8 {
+    Some(core.peek(PR_CC) & !UNUSED).filter(|&place| place != END).unwrap_or(START | UNUSED)
+}
+
 /// Counts down, as the screen's does.
 pub fn column(core: &Core) -> u8 {
     (START + LEFT_EDGE).wrapping_sub(core.peek(PR_CC))
