@@ -1,11 +1,11 @@
 //! Opens what the user names: a listing, a web page, a tape, or a `.zip` of those.
 
 use std::fs::File;
-use std::io::{Cursor, Read};
+use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use sinclair_interpreter::{Content, Listing, Notation, Program, Tape, TextError};
+use sinclair_interpreter::{Content, Finding, Listing, Notation, Program, Tape, TextError};
 use sinclair_machine::Model;
 
 use crate::output;
@@ -17,6 +17,9 @@ const MOST_MEMBERS: usize = 10_000;
 
 const TAPE_EXTENSIONS: [&str; 5] = ["p", "81", "p81", "tap", "tzx"];
 const TEXT_EXTENSIONS: [&str; 6] = ["bas", "txt", "md", "b81", "b82", "zxb"];
+
+pub const LOST_TEXT: &str = "text was probably lost between a < and the next >, which a web page takes for a tag. \
+                             Write the lines out in a file, and give it with --patch";
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct SourceArgs {
@@ -102,11 +105,11 @@ impl SourceArgs {
         }
         let mut entries = Vec::new();
         for (member, bytes) in unzip(bytes).with_context(|| file.to_owned())? {
-            let (file, is_tape) = (format!("{file}/{member}"), TAPE_EXTENSIONS.contains(&&*extension(&member)));
+            let file = format!("{file}/{member}");
             match self.entries_of_member(&file, &bytes) {
                 Ok(found) => entries.extend(found),
                 // Texts beside a program are mostly its instructions.
-                Err(_) if !is_tape && extension(&member) != "bas" => {}
+                Err(_) if !is_tape(&member) && extension(&member) != "bas" => {}
                 Err(error) => entries.push(Entry { name: stem(&file), file, on_tape: None, found: Err(error) }),
             }
         }
@@ -236,25 +239,55 @@ impl Source {
         }
     }
 
-    /// If a line looks as though it lost text on the way, what happened and how to mend it.
+    /// The program in our own text form.
+    pub fn to_text(&self) -> Result<String> {
+        let attachments: String = self.attachments.iter().map(|device| format!("# attach: {device}\n")).collect();
+        Ok(attachments + &self.program()?.to_text())
+    }
+
+    /// What `sinclair check` finds in the program.
+    pub fn findings(&self) -> Result<Vec<Finding>> {
+        let program = self.program()?;
+        Ok(if self.text.as_ref().is_some_and(|text| text.1.is_page) { program.check_page() } else { program.check() })
+    }
+
+    /// The row of the text where a line stands.
+    pub fn row_of(&self, line: u16) -> Option<usize> {
+        self.text.as_ref().and_then(|(text, listing)| listing.row_of(text, line))
+    }
+
+    /// If a run that failed at `line` may have met text that a web page lost, what happened and how to mend it.
     pub fn damage_hint(&self, line: u16) -> Option<String> {
-        let _ = line;
-        None
+        self.text.as_ref()?;
+        let findings = self.findings().ok()?;
+        let damaged = |finding: &&Finding| finding.is_lost_text;
+        // What a lost line would have set is missed further on.
+        let culprit = match findings.iter().filter(|finding| finding.line == line).max_by_key(damaged)? {
+            finding if finding.is_lost_text => finding,
+            _ => findings.iter().filter(damaged).rfind(|finding| finding.line < line)?,
+        };
+        Some(format!("line {} looks damaged ({}): {LOST_TEXT}", culprit.line, culprit.message))
     }
 
     /// Merges the lines of `text` over the program.
     pub fn patch(&mut self, text: &str) -> Result<(), TextError> {
-        match &mut self.content {
-            Content::Listing(program) => program.patch(text)?,
-            Content::Tape(tape) => {
-                let first = tape.files(self.model).into_iter().find_map(|file| Some((file.block, file.program?)));
-                if let Some((block, mut program)) = first {
-                    program.patch(text)?;
-                    tape.replace_program(block, &program);
-                }
-            }
+        if let Ok(mut program) = self.program() {
+            program.patch(text)?;
+            self.replace_program(program);
         }
         Ok(())
+    }
+
+    /// Puts another program in the place of [`Self::program`].
+    pub fn replace_program(&mut self, program: Program) {
+        program.name().iter().for_each(|name| self.name = (*name).to_owned());
+        match &mut self.content {
+            Content::Listing(old) => *old = program,
+            Content::Tape(tape) => {
+                let first = tape.files(self.model).into_iter().find(|file| file.program.is_some());
+                first.iter().for_each(|file| tape.replace_program(file.block, &program));
+            }
+        }
     }
 
     fn without_errors(self) -> Result<Self> {
@@ -287,6 +320,26 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         MOST_FILE / MIB
     );
     Ok(bytes)
+}
+
+/// Replaces a file all at once, so that a failure leaves the old one whole.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let attempt = || -> std::io::Result<()> {
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(bytes)?;
+        if let Ok(old) = target.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.persist(target)?;
+        Ok(())
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn is_tape(file: &str) -> bool {
+    TAPE_EXTENSIONS.contains(&&*extension(file))
 }
 
 /// The members that may hold programs. A zip inside is not opened.

@@ -7,6 +7,7 @@ mod firmware;
 mod host;
 mod interpreter;
 mod keyword;
+mod lint;
 mod listing;
 mod media;
 mod number;
@@ -18,7 +19,8 @@ mod syntax;
 
 pub use host::{Context, Deadline, End, Host, Keystroke, Polled, Prompt, Reply, Warning};
 pub use interpreter::{Budget, Interpreter, Settings};
-pub use listing::{Line, Listing, Notation, Program, TextError, UnknownNotation};
+pub use lint::{Finding, Severity};
+pub use listing::{Line, Listing, Notation, Program, RenumberError, Renumbering, TextError, UnknownNotation};
 pub use media::{Content, Tape, TapeError, TapeFile};
 pub use report::{Report, Reported};
 pub use screen::screen_rows;

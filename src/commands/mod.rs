@@ -1,6 +1,10 @@
 //! The command line. Each subcommand's file has its `Args`, and an `execute` whose error gives exit status 2.
 
+mod check;
 mod completions;
+mod convert;
+mod list;
+mod renumber;
 
 use std::process::ExitCode;
 
@@ -22,12 +26,20 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Check(check::Args),
+    List(list::Args),
+    Convert(convert::Args),
+    Renumber(renumber::Args),
     Completions(completions::Args),
 }
 
 impl Cli {
     pub fn execute(self) -> Result<ExitCode> {
         match self.command {
+            Some(Command::Check(args)) => check::execute(args),
+            Some(Command::List(args)) => list::execute(args),
+            Some(Command::Convert(args)) => convert::execute(args),
+            Some(Command::Renumber(args)) => renumber::execute(args),
             Some(Command::Completions(args)) => completions::execute(args),
             None => Ok(Self::command().print_help().map(|()| ExitCode::SUCCESS)?),
         }

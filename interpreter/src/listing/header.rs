@@ -1,6 +1,8 @@
 //! The rows of a listing that are not BASIC but say something: `# machine: zx81` and our other comment lines, and
 //! the directives of BASin and bastop.
 
+use std::ops::Range;
+
 use sinclair_machine::Model;
 
 use super::notation::Notation;
@@ -26,6 +28,9 @@ pub(super) struct Header {
     pub notation: Option<Notation>,
     pub name: Option<String>,
     pub autostart: Option<u16>,
+    /// Where its digits stand in the file.
+    pub autostart_digits: Option<Range<usize>>,
+    pub has_comments: bool,
     pub attachments: Vec<String>,
     pub variables: Vec<u8>,
     pub tail: Vec<u8>,
@@ -38,12 +43,22 @@ pub(super) struct Header {
 impl Header {
     /// Takes a comment or a directive. False if the row is neither.
     pub fn take(&mut self, row: &Row) -> Result<bool, String> {
+        let autostart = self.autostart;
+        let is_taken = self.interpret(row)?;
+        if self.autostart != autostart {
+            let text = row.text.trim_end();
+            let start = text.trim_end_matches(|digit: char| digit.is_ascii_digit()).len();
+            self.autostart_digits = Some(row.origin(start)..row.origin(start) + text.len() - start);
+        }
+        Ok(is_taken)
+    }
+
+    fn interpret(&mut self, row: &Row) -> Result<bool, String> {
         let text = row.text.trim();
         if let Some(comment) = text.strip_prefix('#') {
             self.unused = self.unused.or(UNUSED.into_iter().find(|directive| text.starts_with(directive)));
-            if let Some((key, value)) = comment.split_once([':', '=']) {
-                self.set(&key.trim().to_ascii_lowercase(), value.trim())?;
-            }
+            let (key, value) = comment.split_once([':', '=']).unwrap_or_default();
+            self.set(&key.trim().to_ascii_lowercase(), value.trim())?;
             return Ok(true);
         }
         let (word, rest) = text.split_once(' ').unwrap_or_default();
@@ -78,7 +93,7 @@ impl Header {
                 let bytes: Result<Vec<u8>, _> = bytes.map(str::parse).collect();
                 self.variables.extend(bytes.map_err(|_| wanted("a list of bytes"))?);
             }
-            _ => {}
+            _ => self.has_comments = true,
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ mod basin;
 mod glyphs;
 mod guess;
 mod header;
+pub(crate) mod jumps;
 mod layout;
 mod lister;
 mod notation;
@@ -16,6 +17,7 @@ mod page;
 pub(crate) mod pieces;
 pub(crate) mod program;
 mod reader;
+mod renumber;
 mod row;
 mod tokens;
 mod writer;
@@ -31,11 +33,12 @@ pub use notation::{Notation, UnknownNotation};
 pub(crate) use numbers::{NumberTooBig, hide_numbers, strip_numbers};
 pub use program::{Line, Program};
 pub use reader::Listing;
+pub use renumber::{RenumberError, Renumbering};
 use row::Row;
 pub(crate) use tokens::is_command;
 use tokens::{Dialect, Freedom};
 
-use crate::charset;
+use crate::{charset, syntax};
 
 /// Why a text cannot be read, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -119,7 +122,7 @@ fn is_valid(model: Model, tokens: &[Glyph]) -> bool {
 }
 
 fn is_accepted(model: Model, body: &[u8]) -> bool {
-    crate::keyword::Keyword::from_code(model, body[0]).is_some_and(is_command)
+    syntax::check_line(model, body).is_ok()
 }
 
 /// The codes of those characters of `text` that the machine has.

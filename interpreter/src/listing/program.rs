@@ -6,6 +6,7 @@ use super::lister::line_text;
 
 /// A first byte from here up starts a variable, so it ends the program.
 pub(crate) const LINE_NUMBER_LIMIT: u16 = 0x4000;
+pub(crate) const HIGHEST_TYPED_LINE: u16 = 9999;
 /// A line's number and length.
 pub(crate) const LINE_HEADER: usize = 4;
 

@@ -32,6 +32,8 @@ pub struct Listing {
     pub model_is_guess: bool,
     /// Whether the text is a web page, which may have lost parts of the listing.
     pub is_page: bool,
+    /// Whether it has comments or prose, which are no part of the program.
+    pub has_comments: bool,
     /// The devices named in `# attach:` lines.
     pub attachments: Vec<String>,
     /// What was assumed, left out or replaced.
@@ -39,6 +41,7 @@ pub struct Listing {
     /// What could not be read.
     pub errors: Vec<TextError>,
     pub(super) sources: Vec<SourceLine>,
+    pub(super) autostart_digits: Option<Range<usize>>,
 }
 
 /// A line as the text has it. The glyphs' offsets are in the whole text.
@@ -70,7 +73,8 @@ impl Listing {
             }
             // A program with no lines can still be written out, and says which machine it is for.
             if !layout.lines.is_empty() || !is_page && header.model.is_some() || !layout.errors.is_empty() {
-                listings.push(Self { is_page, ..Self::from_layout(text, &layout, model, notation) });
+                let listing = Self::from_layout(text, &layout, model, notation);
+                listings.push(Self { is_page, has_comments: is_page || listing.has_comments, ..listing });
             }
         }
         match (listings.is_empty(), is_page) {
@@ -107,11 +111,21 @@ impl Listing {
             notation,
             model_is_guess: model.is_none(),
             is_page: false,
+            has_comments: layout.header.has_comments || !layout.skipped.is_empty(),
+            autostart_digits: layout.header.autostart_digits.clone(),
             attachments: layout.header.attachments.clone(),
             notes,
             errors: errors.into_iter().map(|(offset, cause)| TextError::at(text, offset, cause)).collect(),
             sources,
         }
+    }
+
+    /// The row of `text`, from 1, where a line stands. `text` is what this listing was read from.
+    pub fn row_of(&self, text: &str, line: u16) -> Option<usize> {
+        let source = self.sources.iter().rfind(|source| source.number == line)?;
+        let offset =
+            source.tokens.first().filter(|_| source.digits.is_empty()).map_or(source.digits.start, |first| first.at);
+        Some(TextError::at(text, offset, String::new()).row)
     }
 
     /// The first listing in `text`, if it has no errors.

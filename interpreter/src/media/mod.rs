@@ -155,8 +155,13 @@ impl Tape {
 
     /// Puts `program` in the place of the one that starts at `block`.
     pub fn replace_program(&mut self, block: usize, program: &Program) {
-        let saved = Self::from_program(program).blocks;
-        self.blocks.iter_mut().skip(block).zip(saved).for_each(|(old, new)| *old = new);
+        let Self { mut blocks, names, .. } = Self::from_program(program);
+        if let (Family::Zx81, Some(old)) = (self.family, self.blocks.get(block)) {
+            blocks = vec![p::with_program(old, program)];
+            self.names.resize(self.names.len().max(block + names.len()), String::new());
+            self.names.iter_mut().skip(block).zip(names).for_each(|(old, new)| *old = new);
+        }
+        self.blocks.iter_mut().skip(block).zip(blocks).for_each(|(old, new)| *old = new);
     }
 
     /// A fault after a whole program costs only the rest of the tape.

@@ -78,10 +78,13 @@ pub(super) fn file(model: Model, block: usize, name: Option<&String>, image: &[u
     TapeFile { block, name: name.cloned(), description, length: image.len(), program }
 }
 
+fn area(image: &[u8], start: usize, end: usize) -> Option<&[u8]> {
+    image.get(start.checked_sub(VERSN)?..end.checked_sub(VERSN)?)
+}
+
 fn program(model: Model, image: &[u8]) -> Option<Program> {
-    let area = |start: usize, end: usize| image.get(start.checked_sub(VERSN)?..end.checked_sub(VERSN)?);
-    let variables = area(pointer(image, VARS)?, pointer(image, E_LINE)?.saturating_sub(1)).unwrap_or_default();
-    let mut program = Program::from_memory(model, area(PROGRAM, pointer(image, D_FILE)?)?, variables);
+    let variables = area(image, pointer(image, VARS)?, pointer(image, E_LINE)?.saturating_sub(1)).unwrap_or_default();
+    let mut program = Program::from_memory(model, area(image, PROGRAM, pointer(image, D_FILE)?)?, variables);
     // A program that saved itself goes on from the line after the SAVE.
     let next = pointer(image, NXTLIN)?;
     let autostart = program.lines().find(|line| PROGRAM + line.offset == next).map(|line| line.number());
@@ -91,47 +94,43 @@ fn program(model: Model, image: &[u8]) -> Option<Program> {
 
 /// What a 16K machine in SLOW mode would save, with a clear screen.
 pub(super) fn image(program: &Program) -> Vec<u8> {
-    let mut image = vec![0; PROGRAM - VERSN];
-    image.extend(program.bytes());
-    let d_file = VERSN + image.len();
-    image.push(NEWLINE);
-    (0..24).for_each(|_| image.extend([0; 32].iter().chain(&[NEWLINE])));
-    let vars = VERSN + image.len();
-    image.extend(program.variables().iter().chain(&[END_MARKER]));
-    let e_line = VERSN + image.len();
+    let mut system = [0; PROGRAM - VERSN];
+    // T_ADDR is where the ROM's table of command syntax stands after a SAVE.
+    set_words(
+        &mut system,
+        &[(MEM, MEMBOT), (LAST_K, 0xFFFF), (T_ADDR, 3213), (FRAMES, 0xFFFF), (S_POSN, 24 << 8 | 33)],
+    );
+    let margin = if program.model() == Model::Ts1000 { 31 } else { 55 };
+    for (address, value) in [(DF_SZ, 2), (MARGIN, margin), (PR_CC, 188), (CDFLAG, 64), (PRBUFF + 32, NEWLINE)] {
+        system[address - VERSN] = value;
+    }
+    let screen = [vec![NEWLINE], [&[0; 32][..], &[NEWLINE]].concat().repeat(24)].concat();
+    assemble(&system, program, &screen, 1)
+}
 
+/// `old` with another program, and its own screen and system variables.
+pub(super) fn with_program(old: &[u8], program: &Program) -> Vec<u8> {
+    let parts = || {
+        let (d_file, vars) = (pointer(old, D_FILE)?, pointer(old, VARS)?);
+        Some((area(old, VERSN, PROGRAM)?, area(old, d_file, vars)?, pointer(old, DF_CC)?.saturating_sub(d_file)))
+    };
+    parts().map_or_else(|| image(program), |(system, screen, cursor)| assemble(system, program, screen, cursor))
+}
+
+/// `cursor` is the print position's distance into `screen`.
+fn assemble(system: &[u8], program: &Program, screen: &[u8], cursor: usize) -> Vec<u8> {
+    let mut image = [system, program.bytes(), screen, program.variables(), &[END_MARKER]].concat();
+    let (d_file, e_line) = (PROGRAM + program.bytes().len(), VERSN + image.len());
     let first = program.autostart().and_then(|start| program.lines().find(|line| line.number() >= start));
     let next = first.map_or(d_file, |line| PROGRAM + line.offset);
-    let words = [
-        (D_FILE, d_file),
-        (DF_CC, d_file + 1),
-        (VARS, vars),
-        (E_LINE, e_line),
-        (CH_ADD, next - 1),
-        (STKBOT, e_line + 5),
-        (STKEND, e_line + 5),
-        (MEM, MEMBOT),
-        (LAST_K, 0xFFFF),
-        (NXTLIN, next),
-        // Where the ROM's table of command syntax stands after a SAVE.
-        (T_ADDR, 3213),
-        (FRAMES, 0xFFFF),
-    ];
-    for (address, value) in words {
+    set_words(&mut image, &[(D_FILE, d_file), (DF_CC, d_file + cursor), (VARS, d_file + screen.len())]);
+    set_words(&mut image, &[(E_LINE, e_line), (STKBOT, e_line + 5), (STKEND, e_line + 5)]);
+    set_words(&mut image, &[(CH_ADD, next - 1), (NXTLIN, next)]);
+    image
+}
+
+fn set_words(image: &mut [u8], words: &[(usize, usize)]) {
+    for &(address, value) in words {
         image[address - VERSN..][..2].copy_from_slice(&(value as u16).to_le_bytes());
     }
-    let margin = if program.model() == Model::Ts1000 { 31 } else { 55 };
-    let bytes = [
-        (DF_SZ, 2),
-        (MARGIN, margin),
-        (PR_CC, 188),
-        (S_POSN, 33),
-        (S_POSN + 1, 24),
-        (CDFLAG, 64),
-        (PRBUFF + 32, NEWLINE),
-    ];
-    for (address, value) in bytes {
-        image[address - VERSN] = value;
-    }
-    image
 }

@@ -1,0 +1,78 @@
+//! `sinclair renumber`: new line numbers, in the file's own notation or format.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use sinclair_interpreter::Renumbering;
+
+use crate::output;
+use crate::source::{self, SourceArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  sinclair renumber game.bas                         print it numbered 10, 20, 30
+  sinclair renumber game.bas -o game.bas --step 5    change the file itself
+  sinclair renumber game.tap -o new.tap --from 1000 --start 5000";
+
+/// Renumber a program, and every GO TO, GO SUB, RUN, RESTORE, LIST, SAVE LINE and ON ERR in it
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A listing, web page, .p, .tap, .tzx or .zip
+    file: PathBuf,
+
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// The first new number
+    #[arg(long, value_name = "LINE", default_value_t = 10)]
+    start: u16,
+
+    /// The gap between new numbers
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..))]
+    step: u16,
+
+    /// Leave the lines before this one as they are
+    #[arg(long, value_name = "LINE", default_value_t = 1)]
+    from: u16,
+
+    /// Leave the lines after this one as they are
+    #[arg(long, value_name = "LINE")]
+    to: Option<u16>,
+
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+pub fn execute(args: Args) -> Result<ExitCode> {
+    let mut source = args.source.open(&args.file)?;
+    source.tell();
+    let mut how = Renumbering::default();
+    (how.start, how.step, how.lines) = (args.start, args.step, args.from..=args.to.unwrap_or(u16::MAX));
+
+    let to_tape = args.output.as_ref().is_some_and(|path| source::is_tape(&path.to_string_lossy()));
+    let warnings = if let Some((text, listing)) = source.text.as_ref().filter(|_| !to_tape) {
+        ensure!(args.source.patch.is_none(), "a text cannot keep its notation with --patch; convert it first");
+        let (text, warnings) = listing.renumbered(text, &how).with_context(|| source.file.clone())?;
+        match &args.output {
+            Some(path) => source::write(path, text.as_bytes())?,
+            None => output::print(text)?,
+        }
+        warnings
+    } else {
+        let (program, warnings) = source.program()?.renumbered(&how).with_context(|| source.file.clone())?;
+        source.replace_program(program);
+        match &args.output {
+            Some(path) => super::convert::save(&source, false, path)?,
+            None => output::print(source.to_text()?)?,
+        }
+        warnings
+    };
+    for warning in warnings {
+        let target = &warning.text[warning.span];
+        output::warning(format_args!("{}: line {}: {target}: {}", source.file, warning.line, warning.message));
+    }
+    Ok(ExitCode::SUCCESS)
+}
