@@ -149,8 +149,11 @@ impl Diagnostic {
             _ => (ReportKind::Warning, Color::Yellow),
         };
         // A fault at the end of the line points at a space added there.
-        let text = format!("{} ", self.text);
-        let span = self.span.start..self.span.end.max(text.ceil_char_boundary(self.span.start + 1));
+        // Empty rows above it make ariadne show its row's number.
+        let above = self.row.unwrap_or(1).saturating_sub(1);
+        let text = format!("{}{} ", "\n".repeat(above), self.text);
+        let span =
+            above + self.span.start..(above + self.span.end).max(text.ceil_char_boundary(above + self.span.start + 1));
         let config = Config::new().with_color(output::is_coloured(&io::stdout())).with_index_type(IndexType::Byte);
         let line = self.line.map_or(String::new(), |line| format!("line {line}: "));
         let mut report = Report::build(kind, (file, span.clone()))
@@ -158,7 +161,6 @@ impl Diagnostic {
             .with_message(format!("{line}{}", self.message))
             .with_label(Label::new((file, span)).with_color(colour).with_message(self.rule));
         report.with_helps(self.help);
-        let source = ariadne::Source::from(text).with_display_line_offset(self.row.unwrap_or(1).saturating_sub(1));
-        report.finish().write((file, source), out)
+        report.finish().write((file, ariadne::Source::from(text)), out)
     }
 }

@@ -4,8 +4,11 @@
 //! takes the line, but it is probably not what was printed.
 
 mod mistakes;
+#[cfg(test)]
+mod tests;
 mod variables;
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use sinclair_machine::Model;
@@ -133,15 +136,16 @@ impl<'a> Checker<'a> {
     }
 
     fn findings(&self) -> Vec<Finding> {
-        let mut findings = Vec::new();
+        let (mut findings, mut told) = (Vec::new(), HashSet::new());
         for (index, line) in self.lines.iter().enumerate() {
             let (number, body) = (line.number(), line.body);
             let before = index.checked_sub(1).map(|before| self.lines[before].number());
             let syntax = self.syntax(line);
-            let warnings = match syntax {
+            let mut warnings = match syntax {
                 Some(_) => mistakes::letters_in_numbers(self.model, body),
                 None => self.missing_lines(line).chain(self.unset_variables(body)).collect(),
             };
+            warnings.retain(|(rule, _, message)| *rule != Rule::UnsetVariable || told.insert(message.clone()));
             let warnings = odd_number(number, before).into_iter().chain(warnings).take(MOST_IN_A_LINE);
             findings.extend(syntax);
             findings

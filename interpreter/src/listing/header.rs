@@ -30,6 +30,7 @@ pub(super) struct Header {
     pub autostart: Option<u16>,
     /// Where its digits stand in the file.
     pub autostart_digits: Option<Range<usize>>,
+    pub autostart_label: Option<String>,
     pub has_comments: bool,
     pub attachments: Vec<String>,
     pub variables: Vec<u8>,
@@ -66,6 +67,7 @@ impl Header {
             "auto" if let Ok(line) = rest.trim().parse() => {
                 self.autostart = Some(line).filter(|&line| line != BASIN_NO_AUTOSTART && line < LINE_NUMBER_LIMIT);
             }
+            "auto" if rest.starts_with('@') => self.autostart_label = Some(rest[1..].to_owned()),
             "check" if u32::from_str_radix(rest, 16).is_ok() => {}
             "var" if rest.contains(':') && rest.contains('=') => {
                 let end = row.text.trim_end().len();

@@ -14,6 +14,8 @@ use super::tokens::leading_command;
 /// As zmakebas numbers lines.
 const FIRST_AUTOMATIC_NUMBER: usize = 10;
 const AUTOMATIC_STEP: usize = 2;
+/// Rows for each one that looks like a line.
+const MOSTLY_PROSE: usize = 4;
 const LONGEST_LABEL: usize = 64;
 
 /// A line, still as text.
@@ -42,7 +44,7 @@ impl Layout {
         let mut layout = Self::default();
         let mut rows = Vec::new();
         if is_collapsed {
-            rows.push(Row::new(&file[range.clone()].replace(['\r', '\n'], " "), range.start));
+            rows.push(Row::new(&file[range.clone()].replace('\n', " "), range.start));
         } else {
             let mut at = range.start;
             for text in file[range].split(['\r', '\n']) {
@@ -82,6 +84,14 @@ impl Layout {
                     last.append(&row);
                     self.is_free = true;
                 }
+                // Some listers give each statement a row of its own.
+                Some(last)
+                    if has_open_end(last)
+                        && row.text.starts_with([' ', '\t'])
+                        && leading_command(&row.text, false).is_some() =>
+                {
+                    last.append(&row);
+                }
                 _ => match self.header.take(&row) {
                     Ok(false) => joined.push(row),
                     Ok(true) => continue,
@@ -97,7 +107,8 @@ impl Layout {
     }
 
     fn take_numbered(&mut self, rows: &[Row]) {
-        let first = rows.iter().position(is_numbered_command);
+        let is_exact = self.header.notation == Some(Notation::Exact);
+        let first = rows.iter().position(is_numbered_command).filter(|_| !is_exact);
         let first_number = first.and_then(|first| split_number(&rows[first].text)).map(|split| split.0);
         // "3D MAZE" and "1984 EDITION" are titles. "5 PRNT" is a line with a mistake.
         let is_line = |row: &Row| {
@@ -124,6 +135,11 @@ impl Layout {
                     self.errors.push((row.origin(0), cause.to_owned()));
                 }
             }
+        }
+        // In a text that is mostly prose, a table such as "7 Move up" is no listing.
+        let is_orderly = self.errors.is_empty() && self.lines.is_sorted_by_key(|line| line.number);
+        if !is_orderly && rows.len() > MOSTLY_PROSE * self.lines.len().max(2) {
+            (self.lines, self.errors) = (Vec::new(), Vec::new());
         }
     }
 
@@ -164,6 +180,12 @@ impl Layout {
                 next = next.saturating_add(step);
             }
         }
+        if let Some(name) = &self.header.autostart_label {
+            match labels.get(name.as_str()) {
+                Some(&line) => self.header.autostart = line.try_into().ok(),
+                None => self.errors.push((0, format!("the label @{name} is not defined"))),
+            }
+        }
         for line in &mut self.lines {
             line.body = replace_labels(&line.body, &labels, &mut self.errors);
         }
@@ -180,6 +202,10 @@ fn split_number(text: &str) -> Option<(usize, Range<usize>, &str)> {
 
 fn is_numbered_command(row: &Row) -> bool {
     split_number(&row.text).is_some_and(|split| leading_command(split.2, true).is_some())
+}
+
+fn has_open_end(row: &Row) -> bool {
+    row.text.trim_end().ends_with(':') && is_numbered_command(row)
 }
 
 /// The label that starts `text`, and what follows its colon.

@@ -19,6 +19,8 @@ pub(crate) mod program;
 mod reader;
 mod renumber;
 mod row;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod writer;
 

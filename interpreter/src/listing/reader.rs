@@ -15,8 +15,8 @@ use crate::keyword::Keyword;
 
 /// Starts a line to which nothing is added: no hidden numbers and no terminator.
 pub(super) const RAW: &str = "\\{RAW}";
-/// Lines and variables together. A tape header cannot count more, and no machine holds as much.
-const MOST_BYTES: usize = 65_000;
+/// Lines and variables together. A block of a `.tap` file cannot hold more, and no machine holds as much.
+const MOST_BYTES: usize = 65_533;
 const MOST_TEXT: usize = 2 << 20;
 const MOST_ERRORS: usize = 100;
 
@@ -188,6 +188,8 @@ impl Attempt {
         let mut dialect = Dialect::new(model, notation);
         (dialect.has_lower_case, dialect.names) = (has_lower_case, assigned_names(bodies));
 
+        dialect.spells_tokens |= bodies.iter().any(|body| gives_val_a_token(model, body));
+
         let header = &layout.header;
         let program = Program::from_memory(model, &[], &header.variables);
         let program = Program { autostart: header.autostart, name: header.name.clone(), ..program };
@@ -240,6 +242,8 @@ impl Attempt {
     }
 
     fn note(&mut self, what: &str, lines: &[u16]) {
+        let mut lines = lines.to_vec();
+        lines.dedup();
         let numbers: Vec<_> = lines.iter().take(8).map(u16::to_string).collect();
         let (plural, more) = (if lines.len() > 1 { "s" } else { "" }, if lines.len() > 8 { " and more" } else { "" });
         if !lines.is_empty() {
@@ -276,6 +280,16 @@ impl Attempt {
         let body = if is_raw { Some(bytes) } else { (!bytes.is_empty()).then(|| stored_body(model, &bytes)) };
         (body, has_losses)
     }
+}
+
+/// Whether a line has `VAL "\{167}"` or `VAL CHR$ 167`.
+fn gives_val_a_token(model: Model, body: &str) -> bool {
+    let argument = body.split_once("VAL").map_or("", |parts| parts.1);
+    let mut codes = ["\\{", "CHR$ "].into_iter().flat_map(|mark| argument.split(mark).skip(1));
+    codes.any(|text| {
+        let code = text.split(|digit: char| !digit.is_ascii_digit()).next().and_then(|digits| digits.parse().ok());
+        code.is_some_and(|code| Keyword::from_code(model, code).is_some())
+    })
 }
 
 /// The words that stand between LET and `=`, in capitals.

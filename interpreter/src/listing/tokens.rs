@@ -42,6 +42,8 @@ pub(super) struct Dialect {
     pub notation: Notation,
     /// The file writes commands in lower case, so it will write functions so too.
     pub has_lower_case: bool,
+    /// The file gives VAL a token by its code, so where it writes letters it means letters.
+    pub spells_tokens: bool,
     /// The variables that the file assigns to, in capitals. These stay names whatever they spell.
     pub names: HashSet<Vec<u8>>,
     /// Code, keyword, spelling and whether it is the machine's own; the longest first.
@@ -54,7 +56,14 @@ impl Dialect {
         let others = OTHER_SPELLINGS.iter().filter_map(|&(word, text)| Some((word.code(model)?, word, text, false)));
         let mut spellings: Vec<_> = own.chain(others).collect();
         spellings.sort_by_key(|entry| std::cmp::Reverse(entry.2.len()));
-        Self { model, notation, has_lower_case: false, names: HashSet::new(), spellings }
+        Self {
+            model,
+            notation,
+            has_lower_case: false,
+            spells_tokens: notation == Notation::Exact,
+            names: HashSet::new(),
+            spellings,
+        }
     }
 
     /// The reading that `is_valid` accepts, or else the likeliest; and which it was. None is freer than `most`.
@@ -118,10 +127,16 @@ impl Reading<'_> {
         let mut expected = if in_val { Expected::Value } else { Expected::Command };
         while let Some(&glyph) = self.glyphs.get(at) {
             let word = self.skip_spaces(at);
-            if let Some(end) = self.name_at(at) {
+            if let Some(end) = self.name_at(at, expected) {
                 out.extend(&self.glyphs[at..end]);
                 (at, expected, last_keyword) = (end, Expected::Operator, None);
             } else if let Some((code, keyword, end)) = self.keyword_at(word, expected) {
+                if let Some((digits, end)) = self.hex_literal(self.skip_spaces(end)).filter(|_| keyword == Keyword::Bin)
+                {
+                    out.extend(digits.bytes().map(|key| Glyph { code: key, key, ..self.glyphs[word] }));
+                    (at, expected, last_keyword) = (end, Expected::Operator, None);
+                    continue;
+                }
                 out.push(Glyph { code, key: 0, at: self.glyphs[word].at, is_known: true });
                 if keyword == Keyword::Rem {
                     let start = end + usize::from(self.key(word) != 0 && matches!(self.key(end), b' ' | b'\t'));
@@ -150,6 +165,16 @@ impl Reading<'_> {
         out
     }
 
+    /// The `0x1F` that zmakebas allows after BIN, in decimal, and its end.
+    fn hex_literal(&self, at: usize) -> Option<(String, usize)> {
+        if self.dialect.notation == Notation::Exact || [self.key(at), self.key(at + 1)] != *b"0x" {
+            return None;
+        }
+        let end = self.skip(at + 2, |key| key.is_ascii_hexdigit());
+        let digits: String = (at + 2..end).map(|at| char::from(self.key(at))).collect();
+        Some((u16::from_str_radix(&digits, 16).ok()?.to_string(), end))
+    }
+
     /// Even where spaces are layout, one between two words stays, so that `1 2` does not become `12`.
     fn keeps_space(&self, space: &Glyph, start: usize, end: usize) -> bool {
         let parts_words = start > 0 && [start - 1, end].iter().all(|&at| self.key(at).is_ascii_alphanumeric());
@@ -169,7 +194,7 @@ impl Reading<'_> {
             at += 1 + usize::from(glyph.key == b'"');
         }
         out.push(self.glyphs[start]);
-        if is_for_val && self.dialect.notation != Notation::Exact {
+        if is_for_val && !self.dialect.spells_tokens {
             // Its doubled quotes go in pairs, and what lies between two pairs is a string again.
             let is_quote = |glyph: &Glyph| glyph.key == b'"' || glyph.code == QUOTE_IMAGE && glyph.key == 0;
             let period = if self.dialect.model.family() == Family::Zx81 { 2 } else { 4 };
@@ -201,7 +226,7 @@ impl Reading<'_> {
     }
 
     /// The end of the word at `at`, if it is one of the file's variables.
-    fn name_at(&self, at: usize) -> Option<usize> {
+    fn name_at(&self, at: usize, expected: Expected) -> Option<usize> {
         let starts_word = self.key(at).is_ascii_alphabetic() && (at == 0 || !self.key(at - 1).is_ascii_alphanumeric());
         if !self.keeps_names || !starts_word {
             return None;
@@ -210,13 +235,18 @@ impl Reading<'_> {
         let word: Vec<u8> = self.glyphs[at..end].iter().map(|glyph| glyph.key).collect();
         let is_listed_keyword = || self.dialect.spellings.iter().any(|entry| entry.3 && entry.2.as_bytes() == word);
         let is_name = word.len() > 1 && self.dialect.names.contains(&word.to_ascii_uppercase());
-        (is_name && self.key(end) != b'$' && !is_listed_keyword()).then_some(end)
+        // Emulators let `LET INK=0: INK INK` be typed. In the plain form, a keyword in capitals is always one.
+        let has_no_operand = self.freedom >= Freedom::Joined
+            && self.dialect.notation != Notation::Plain
+            && !self.key(self.skip_spaces(end)).is_ascii_alphanumeric();
+        let is_name = is_name && expected != Expected::Command && self.key(end) != b'$';
+        (is_name && (has_no_operand || !is_listed_keyword())).then_some(end)
     }
 
     /// The code of the keyword that starts at `at`, the keyword, and its end.
     fn keyword_at(&self, at: usize, expected: Expected) -> Option<(u8, Keyword, usize)> {
         let (glyph, model) = (self.glyphs.get(at)?, self.dialect.model);
-        if self.name_at(at).is_some() {
+        if self.name_at(at, expected).is_some() {
             return None;
         }
         let given = |keyword: Keyword| Some((keyword.code(model)?, keyword, at + 1));

@@ -2,6 +2,8 @@
 
 mod p;
 mod tap;
+#[cfg(test)]
+mod tests;
 mod tzx;
 
 use sinclair_machine::{Family, Model};

@@ -1,0 +1,57 @@
+use super::*;
+
+/// Each finding as its line, its rule and the text that it points at.
+fn found(findings: Vec<Finding>) -> Vec<String> {
+    findings.iter().map(|it| format!("{} {} {}", it.line, it.rule, &it.text[it.span.clone()])).collect()
+}
+
+fn check(model: Model, text: &str) -> Vec<String> {
+    found(Program::from_text(text, Some(model)).unwrap().check())
+}
+
+#[test]
+fn every_refused_line_is_an_error() {
+    let findings = Program::from_text("1 PRINT 1e39\n2 CLS\n3 PRINT 1)\n4 GO TO 9", Some(Model::Zx48)).unwrap().check();
+    let severities: Vec<_> = findings.iter().map(|finding| finding.severity).collect();
+    assert_eq!(severities, [Severity::Error, Severity::Error, Severity::Warning]);
+    assert_eq!(found(findings), ["1 syntax 1e39", "3 syntax )", "4 missing-line 9"]);
+}
+
+#[test]
+fn every_way_of_setting_a_variable_counts() {
+    let text = "Var z: Num = 1\nVar long: Num = 1\n1 LET a=z+long: INPUT \"?\";b, LINE c$: READ d,e$: DIM f(1): LOAD \"\" DATA g()\n\
+                2 DEF FN h(i)=i+a: FOR j=b TO d: PRINT c$;e$;f(1);g(1);FN h(j): NEXT j";
+    assert_eq!(check(Model::Zx48, text), [""; 0]);
+}
+
+#[test]
+fn what_is_only_read_is_never_set() {
+    let text = "1 LET a(1)=1: INPUT AT b,c;(d);e: PRINT b: NEXT e";
+    let wanted = ["a", "b", "c", "d"].map(|name| format!("1 unset-variable {name}"));
+    assert_eq!(check(Model::Zx48, text), [&wanted[..], &["1 next-without-for e".to_owned()]].concat());
+}
+
+#[test]
+fn letters_that_look_like_digits_are_named() {
+    let program = Program::from_text("1 LET a0=O+l0\n2 PRINT aO\n3 GO TO 1O", Some(Model::Zx48)).unwrap();
+    let look_alikes = program.check().into_iter().filter(|finding| finding.rule == "look-alike");
+    let meant: Vec<_> = look_alikes.map(|finding| finding.message.split("is it ").last().unwrap().to_owned()).collect();
+    assert_eq!(meant, ["the number 0?", "the number 10?", "the variable A0?", "10?"]);
+}
+
+#[test]
+fn lost_text_is_suspected_on_a_page() {
+    let text = "1 INPUT a,b\n2 IF ab THEN STOP\n3 IF a=1 THEN GO TO 5\n7 IF a0) THEN STOP\n8 GO TO 4";
+    let program = Program::from_text(text, Some(Model::Zx48)).unwrap();
+    let lost =
+        |findings: Vec<Finding>| findings.iter().filter(|it| it.is_lost_text).map(|it| it.line).collect::<Vec<_>>();
+    assert_eq!((lost(program.check()), lost(program.check_page())), (vec![2], vec![2, 3, 7]));
+}
+
+#[test]
+fn lines_out_of_order_are_warned_of() {
+    assert_eq!(
+        check(Model::Zx81, "# notation: exact\n2 CLS\n1 CLS\n10000 NEW"),
+        ["1 line-number CLS", "10000 line-number NEW"]
+    );
+}
