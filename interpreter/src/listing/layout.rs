@@ -65,7 +65,7 @@ impl Layout {
         if rows.iter().any(|row| label(&row.text).is_some()) || numbered == 0 && 2 * commands > rows.len() {
             layout.number_automatically(rows);
         } else {
-            layout.take_numbered(&rows);
+            layout.take_numbered(file, &rows);
         }
         layout
     }
@@ -106,20 +106,23 @@ impl Layout {
         joined
     }
 
-    fn take_numbered(&mut self, rows: &[Row]) {
+    fn take_numbered(&mut self, file: &str, rows: &[Row]) {
         let is_exact = self.header.notation == Some(Notation::Exact);
         let first = rows.iter().position(is_numbered_command).filter(|_| !is_exact);
         let first_number = first.and_then(|first| split_number(&rows[first].text)).map(|split| split.0);
         // "3D MAZE" and "1984 EDITION" are titles. "5 PRNT" is a line with a mistake.
         let is_line = |row: &Row| {
             split_number(&row.text).is_some_and(|(number, _, rest)| {
-                rest.chars().next().is_none_or(char::is_whitespace) && first_number.is_none_or(|first| number <= first)
+                rest.trim().is_empty()
+                    || rest.starts_with(char::is_whitespace) && first_number.is_none_or(|first| number <= first)
             })
         };
         if first.is_none() && 2 * rows.iter().filter(|row| is_line(row)).count() < rows.len() {
             return;
         }
-        let start = rows.iter().position(|row| is_line(row) || is_numbered_command(row)).unwrap_or(rows.len());
+        let is_title = |index: usize| first > Some(index) && is_heading(file, &rows[index], &rows[index + 1]);
+        let start =
+            (0..rows.len()).find(|&at| first == Some(at) || is_line(&rows[at]) && !is_title(at)).unwrap_or(rows.len());
         let last = rows.iter().rposition(|row| split_number(&row.text).is_some()).unwrap_or(0);
         for (index, row) in rows.iter().enumerate() {
             let could_be_basic = || row.text.contains(['"', '=', ';']) && row.text.contains(char::is_alphanumeric);
@@ -202,6 +205,14 @@ fn split_number(text: &str) -> Option<(usize, Range<usize>, &str)> {
 
 fn is_numbered_command(row: &Row) -> bool {
     split_number(&row.text).is_some_and(|split| leading_command(split.2, true).is_some())
+}
+
+/// Such as "3 BLIND MICE": just words after its number, and set off from what follows.
+fn is_heading(file: &str, row: &Row, next: &Row) -> bool {
+    let words = split_number(&row.text).map_or("", |split| split.2.trim());
+    let is_set_off =
+        file[row.origin(0)..next.origin(0)].matches('\n').count() > 1 || split_number(&next.text).is_none();
+    is_set_off && words.contains(' ') && words.chars().all(|letter| letter.is_alphabetic() || letter == ' ')
 }
 
 fn has_open_end(row: &Row) -> bool {

@@ -28,8 +28,7 @@ use sinclair_machine::Model;
 
 use glyphs::Glyph;
 pub(crate) use guess::needs_timex;
-#[allow(unused_imports)]
-pub(crate) use lister::{Listed, characters, line_text, list};
+pub(crate) use lister::{characters, line_text, list};
 pub use notation::{Notation, UnknownNotation};
 #[allow(unused_imports)]
 pub(crate) use numbers::{NumberTooBig, hide_numbers, strip_numbers};

@@ -98,7 +98,7 @@ fn keywords_are_found_however_they_are_typed() {
 fn lines_are_found_among_the_rows() {
     for written in [
         "\u{feff}10 CLS : PRINT \"20 STOP\"\r\n\r\n20 GO TO 10\r\n",
-        "10 CLS : PRINT \"20 STOP\"\r20 GO TO 10",
+        "3 BLIND MICE\n\n10 CLS : PRINT \"20 STOP\"\r20 GO TO 10",
         "3D DEMO\n1984 edition\n\n20 STOP\n15 STOP\n10 CLS : PRINT \"20 STOP\"\n20 GO TO 10\n15\n\nThe end",
         "10 CLS :\\\n   PRINT \"20 STOP\"\n# a comment\n20 GO TO 10",
         "10 CLS :\n   PRINT \"20 STOP\"\n20 GO TO 10",
