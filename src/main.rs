@@ -1,6 +1,7 @@
 //! The `sinclair` command. Each subcommand is a file in `commands/`.
 
 mod commands;
+mod frontend;
 mod output;
 #[allow(dead_code)]
 mod source;

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Whether `stream` may be coloured.
 pub fn is_coloured(stream: &impl IsTerminal) -> bool {
@@ -25,17 +26,48 @@ pub fn error(message: impl Display) {
     labelled("error", 31, message);
 }
 
-#[allow(dead_code)]
 pub fn warning(message: impl Display) {
     labelled("warning", 33, message);
 }
 
-#[allow(dead_code)]
 pub fn note(message: impl Display) {
     labelled("note", 36, message);
 }
 
-fn labelled(label: &str, colour: u8, message: impl Display) {
+/// A message's label, colour and text.
+type Message = (&'static str, u8, String);
+
+static HELD: Mutex<Option<Vec<Message>>> = Mutex::new(None);
+
+fn held() -> MutexGuard<'static, Option<Vec<Message>>> {
+    HELD.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Keeps messages back for as long as it lives, while something else has the terminal.
+pub struct HeldMessages(());
+
+impl HeldMessages {
+    pub fn new() -> Self {
+        *held() = Some(Vec::new());
+        Self(())
+    }
+
+    pub fn latest(&self) -> Option<String> {
+        held().as_ref()?.last().map(|(label, _, text)| format!("{label}: {text}"))
+    }
+}
+
+impl Drop for HeldMessages {
+    fn drop(&mut self) {
+        let messages = held().take();
+        messages.into_iter().flatten().for_each(|(label, colour, text)| labelled(label, colour, text));
+    }
+}
+
+fn labelled(label: &'static str, colour: u8, message: impl Display) {
+    if let Some(messages) = &mut *held() {
+        return messages.push((label, colour, message.to_string()));
+    }
     let mut stderr = io::stderr().lock();
     // There is nowhere left to report a failure.
     let _ = if is_coloured(&stderr) {

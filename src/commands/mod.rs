@@ -5,6 +5,7 @@ mod completions;
 mod convert;
 mod list;
 mod renumber;
+pub mod run;
 
 use std::process::ExitCode;
 
@@ -26,6 +27,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(Box<run::Args>),
     Check(check::Args),
     List(list::Args),
     Convert(convert::Args),
@@ -36,6 +38,7 @@ enum Command {
 impl Cli {
     pub fn execute(self) -> Result<ExitCode> {
         match self.command {
+            Some(Command::Run(args)) => run::execute(*args),
             Some(Command::Check(args)) => check::execute(args),
             Some(Command::List(args)) => list::execute(args),
             Some(Command::Convert(args)) => convert::execute(args),

@@ -1,0 +1,137 @@
+//! `sinclair run`: one program, in a window, in the terminal or headless.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use sinclair_interpreter::{Budget, End, Script};
+
+use crate::frontend::headless::Headless;
+use crate::frontend::live::{self, LiveOptions};
+use crate::frontend::results::{self, ResultFiles, Summary};
+use crate::frontend::setup::{MachineOptions, Setup};
+use crate::frontend::{explain, signals};
+use crate::{output, source};
+
+const EXAMPLES: &str = "\
+Examples:
+  sinclair run game.p                                 play it; F1 lists the keys
+  sinclair run page.md --patch fixes.bas --speed 2    a web page's listing, mended, at twice the speed
+  echo 12 | sinclair run table.bas --headless         answer INPUT, and print the last screen
+  sinclair run game.tap --record game.script          play it, and then...
+  sinclair run game.tap --script game.script --gif game.gif
+
+Exit status: 0 finished, stopped or reached a limit; 1 an error report; 2 a file or usage error;
+3 waits for input or a tape; 4 needs a ROM routine.";
+
+/// As a shell reports a command that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
+/// Run a program in a window, in the terminal or headless
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A listing, a web page, a .p, .tap or .tzx tape, or a .zip of one
+    file: PathBuf,
+
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub struct RunOptions {
+    /// Run at full speed with no screen, then print the last screen as text
+    #[arg(long, conflicts_with = "LiveOptions")]
+    pub headless: bool,
+
+    /// Take answers and keys from a script, not standard input (implies --headless)
+    #[arg(long, value_name = "FILE", conflicts_with = "LiveOptions")]
+    pub script: Option<PathBuf>,
+
+    /// Print the result as JSON (implies --headless)
+    #[arg(long, conflicts_with = "LiveOptions")]
+    pub json: bool,
+
+    /// End the run after this many statements
+    #[arg(long, value_name = "N")]
+    pub max_statements: Option<u64>,
+
+    /// End the run after this much of the machine's own time
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub max_seconds: Option<f64>,
+
+    #[command(flatten)]
+    pub machine: MachineOptions,
+
+    #[command(flatten)]
+    pub live: LiveOptions,
+
+    #[command(flatten)]
+    pub files: ResultFiles,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&seconds| seconds >= 0.0).ok_or("give a number of seconds, such as 60 or 0.5")
+}
+
+pub fn execute(args: Args) -> Result<ExitCode> {
+    let RunOptions { script, machine, .. } = &args.options;
+    let inputs = [Some(&args.file), script.as_ref(), machine.source.patch.as_ref(), machine.rom.as_ref()];
+    for result in args.options.files.paths().chain(&args.options.live.record) {
+        let is_input =
+            |file: PathBuf| inputs.iter().flatten().any(|input| input.canonicalize().is_ok_and(|it| it == file));
+        ensure!(!result.canonicalize().is_ok_and(is_input), "{} is an input, so it is not written", result.display());
+    }
+    run(args.options, |machine| machine.open(&args.file))
+}
+
+/// Runs the program that `open` gives, once the script's own settings are known.
+pub fn run(mut options: RunOptions, open: impl FnOnce(&MachineOptions) -> Result<Setup>) -> Result<ExitCode> {
+    let script = options.script.as_deref().map(|path| read_script(path, &mut options.machine)).transpose()?;
+    let setup = open(&options.machine)?;
+    setup.source.iter().for_each(source::Source::tell);
+    let budget = Budget { statements: options.max_statements, seconds: options.max_seconds };
+    let status = if options.headless || options.json || script.is_some() {
+        run_headless(&options, &setup, script, budget)?
+    } else {
+        live::play(setup, &options.live, &options.files, budget, live::Start::Running)?
+    };
+    Ok(ExitCode::from(if signals::is_raised() { INTERRUPTED } else { status }))
+}
+
+fn read_script(path: &Path, machine: &mut MachineOptions) -> Result<Script> {
+    let text = String::from_utf8(source::read(path)?).with_context(|| format!("{} is not UTF-8", path.display()))?;
+    machine.take_header(&text, path)?;
+    Script::parse(&text).map_err(|error| anyhow!("{}:{}: {}", path.display(), error.line, error.cause))
+}
+
+fn run_headless(options: &RunOptions, setup: &Setup, script: Option<Script>, budget: Budget) -> Result<u8> {
+    let mut interpreter = setup.start(Headless::new(script, Default::default()))?;
+    let mut capture = options.files.capture()?;
+    capture.begin(interpreter.machine_mut());
+    (interpreter.host_mut().operator.capture, interpreter.host_mut().tells) = (capture, true);
+    signals::catch()?;
+    let end = interpreter.run(budget);
+
+    signals::uncaught(|| -> Result<()> {
+        if options.json {
+            Ok(output::print(serde_json::to_string_pretty(&Summary::new(&interpreter, end))? + "\n")?)
+        } else {
+            let mut rows = interpreter.screen();
+            while rows.pop_if(|row| row.is_empty()).is_some() {}
+            Ok(output::print(results::as_text(&rows))?)
+        }
+    })?;
+    explain::hardware_warnings(interpreter.machine()).iter().for_each(output::warning);
+    explain::tell(&interpreter, setup, end);
+    let untaken = interpreter.host().operator.script.next_line().filter(|_| matches!(end, End::Report | End::Waiting));
+    if let Some((path, line)) = options.script.as_ref().zip(untaken) {
+        output::note(format_args!("{}:{line}: the run ended before this step was taken", path.display()));
+    }
+    if !options.json && options.files.printer.is_none() && !interpreter.machine().printer.paper().is_empty() {
+        output::note("the program used the printer; --printer FILE keeps what it prints");
+    }
+    let capture = std::mem::take(&mut interpreter.host_mut().operator.capture);
+    options.files.write(&mut interpreter, capture)?;
+    Ok(explain::exit_status(end, interpreter.report()))
+}

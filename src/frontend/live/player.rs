@@ -1,0 +1,222 @@
+//! The operator in live play. Once a frame it plays the sound, keeps pace, shows the picture and takes the keys.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use sinclair_interpreter::{Context, Deadline, Host, Polled, Prompt, Reply, Reported};
+use sinclair_machine::{Device, Machine, Model};
+
+use super::console::{Console, Control, Event, Status};
+use super::fingers::Fingers;
+use super::pace::{Pace, Speed};
+use super::record::Record;
+use super::speaker::Speaker;
+use crate::frontend::capture::{Capture, SAMPLE_RATE};
+use crate::frontend::{disk, picture, signals};
+use crate::output;
+
+/// The console is not attended to more often than this, however fast the machine runs.
+const SHORTEST_FRAME: Duration = Duration::from_millis(10);
+const PAUSED_FRAME: Duration = Duration::from_millis(30);
+
+/// What lasts through a reset.
+pub struct Seat {
+    pub console: Box<dyn Console>,
+    pub status: Status,
+    pub speed: Speed,
+    pub speaker: Speaker,
+    pub capture: Capture,
+}
+
+/// Why the player ended a run.
+pub enum Request {
+    Reset,
+    Quit,
+    Failure(anyhow::Error),
+}
+
+pub struct Player {
+    pub seat: Option<Seat>,
+    pub request: Option<Request>,
+    pub record: Option<Record>,
+    /// Whether anything has been typed at the command line.
+    pub has_edited: bool,
+    fingers: Fingers,
+    pen: Option<(u8, u8)>,
+    pace: Pace,
+    last_tick: u64,
+    last_exchange: Instant,
+    has_sound: bool,
+    /// The count of statements while the machine only waits for a key. There is then no hurry.
+    idle_at: Option<u64>,
+    has_reported: bool,
+}
+
+/// Notes which half-rows of the keyboard a program reads through the port.
+#[derive(Clone, Default)]
+pub struct KeyboardWatch(u8);
+
+impl Device for KeyboardWatch {
+    fn input(&mut self, port: u16, _: u64) -> Option<u8> {
+        match port.to_be_bytes() {
+            [half_rows, 0xFE] => self.0 |= !half_rows,
+            // The TS2068's joystick stands for keys too.
+            [_, 0xF6] => self.0 = u8::MAX,
+            _ => {}
+        }
+        None
+    }
+}
+
+fn seconds(machine: &Machine) -> f64 {
+    machine.clock.now() as f64 / machine.model().hz() as f64
+}
+
+impl Player {
+    pub fn new(model: Model, records: bool) -> Self {
+        Self {
+            seat: None,
+            request: None,
+            record: records.then(Record::default),
+            has_edited: false,
+            fingers: Fingers::new(model.family()),
+            pen: None,
+            pace: Pace::new(),
+            last_tick: 0,
+            last_exchange: Instant::now(),
+            has_sound: false,
+            idle_at: None,
+            has_reported: false,
+        }
+    }
+
+    fn attend(&mut self, seat: &mut Seat, context: &mut Context) {
+        let machine = &mut *context.machine;
+        let speed = if seat.status.turbo { Speed::MAX } else { seat.speed };
+        let speed = if self.idle_at == Some(context.statements) { Speed::REAL } else { speed };
+        let samples = seat.capture.tick(machine);
+        let is_heard = speed == Speed::REAL && !seat.speaker.is_silent();
+        if is_heard {
+            seat.speaker.play(samples);
+        }
+        if !seat.capture.has_sound() && std::mem::replace(&mut self.has_sound, is_heard) != is_heard {
+            if is_heard { machine.switch_sound_on(SAMPLE_RATE) } else { machine.switch_sound_off() }
+        }
+        let elapsed = machine.clock.now() - std::mem::replace(&mut self.last_tick, machine.clock.now());
+        self.pace.keep(elapsed as f64 / machine.model().hz() as f64, speed);
+        if speed <= Speed::REAL || self.last_exchange.elapsed() >= SHORTEST_FRAME {
+            self.exchange(seat, machine);
+        }
+        while self.request.is_none() && (seat.status.paused || seat.status.help && seat.console.help_hides_picture()) {
+            std::thread::sleep(PAUSED_FRAME);
+            self.exchange(seat, machine);
+        }
+    }
+
+    fn exchange(&mut self, seat: &mut Seat, machine: &Machine) {
+        self.last_exchange = Instant::now();
+        match seat.console.exchange(machine, &seat.status) {
+            Ok(events) => events.into_iter().for_each(|event| self.obey(event, seat, machine)),
+            Err(error) => self.request = Some(Request::Failure(error)),
+        }
+        if signals::is_raised() {
+            self.request = Some(Request::Quit);
+        }
+    }
+
+    fn obey(&mut self, event: Event, seat: &mut Seat, machine: &Machine) {
+        let status = &mut seat.status;
+        match event {
+            Event::Press(_) if status.help && seat.console.help_hides_picture() => status.help = false,
+            Event::Press(_) | Event::Repeat(_) if status.paused => {}
+            Event::Press(stroke) => self.fingers.press(stroke, seconds(machine)),
+            Event::Repeat(stroke) => self.fingers.repeat(stroke, seconds(machine)),
+            Event::Release(stroke) => self.fingers.release(stroke),
+            Event::Shifts { caps, symbol } => self.fingers.hold_shifts(caps, symbol),
+            Event::Point(cell) => self.pen = cell,
+            Event::Control(Control::Help) => status.help ^= true,
+            Event::Control(Control::Pause) => status.paused ^= true,
+            Event::Control(Control::Turbo) => status.turbo ^= true,
+            Event::Control(Control::Screenshot) => take_screenshot(machine),
+            Event::Control(Control::Reset) => self.request = Some(Request::Reset),
+            Event::Control(Control::Quit) => self.request = Some(Request::Quit),
+        }
+    }
+
+    /// Makes the machine's keys and joystick what the fingers say.
+    fn touch(&mut self, context: &mut Context) {
+        let machine = &mut *context.machine;
+        machine.keyboard.hold(self.fingers.keys(seconds(machine)));
+        if machine.model() == Model::Ts2068 {
+            machine.joysticks[0] = self.fingers.joystick();
+        }
+        if let Some(record) = &mut self.record {
+            record.changes(context);
+        }
+    }
+}
+
+impl Host for Player {
+    fn deadline(&self, context: &Context) -> Deadline {
+        let frame = context.machine.model().frame_length();
+        Deadline::at(self.last_tick - self.last_tick % frame + frame)
+    }
+
+    fn tick(&mut self, context: &mut Context) -> ControlFlow<()> {
+        let Some(mut seat) = self.seat.take() else { return ControlFlow::Break(()) };
+        self.attend(&mut seat, context);
+        self.seat = Some(seat);
+        if self.request.is_some() {
+            self.record.iter_mut().for_each(|record| record.step(context, "end"));
+            return ControlFlow::Break(());
+        }
+        let half_rows = context.machine.device_mut::<KeyboardWatch>().map_or(0, |watch| std::mem::take(&mut watch.0));
+        self.fingers.tick(half_rows, context.statements, seconds(context.machine));
+        if let Some(pen) = &mut context.machine.light_pen {
+            pen.position = self.pen;
+        }
+        self.touch(context);
+        ControlFlow::Continue(())
+    }
+
+    fn read(&mut self, prompt: Prompt, context: &mut Context) -> Reply {
+        if prompt == Prompt::Command && std::mem::take(&mut self.has_reported) {
+            // The run returns, so that the report can be explained, and is then resumed.
+            return Reply::Never;
+        }
+        let stroke = self.fingers.next_stroke(seconds(context.machine));
+        self.touch(context);
+        self.idle_at = stroke.is_none().then_some(context.statements);
+        self.has_edited |= prompt == Prompt::Command && stroke.is_some();
+        if let Some((record, stroke)) = self.record.as_mut().zip(stroke) {
+            record.step(context, format_args!("stroke {stroke}"));
+        }
+        stroke.map_or(Reply::Later, Reply::Stroke)
+    }
+
+    fn poll(&mut self, device: Polled, context: &mut Context) {
+        if device == Polled::Inkey {
+            self.fingers.look(context.position, context.statements, seconds(context.machine));
+            self.touch(context);
+        }
+    }
+
+    fn pause(&mut self, endless: bool, context: &mut Context) -> bool {
+        self.idle_at = endless.then_some(context.statements);
+        self.fingers.pause(context.position, context.statements, endless, seconds(context.machine));
+        self.touch(context);
+        true
+    }
+
+    fn reported(&mut self, reported: &Reported) {
+        self.has_reported = reported.report.is_error();
+    }
+}
+
+fn take_screenshot(machine: &Machine) {
+    match disk::write_beside(Path::new("."), "screenshot.png", &picture::screenshot(&machine.unblanked_frame())) {
+        Ok(path) => output::note(format_args!("saved {}", path.display())),
+        Err(error) => output::warning(format_args!("the screenshot was not saved: {error}")),
+    }
+}

@@ -1,0 +1,258 @@
+//! Terminal play: the live screen as text, with the keys listed beside it.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use crossterm::style::{Attribute, Color, Colors, Print, SetAttribute, SetColors};
+use crossterm::terminal::{self, Clear, ClearType, DisableLineWrap, EnableLineWrap};
+use crossterm::{cursor, execute, queue};
+use sinclair_interpreter::Keystroke;
+use sinclair_machine::{Frame, Machine};
+
+use super::cells::{Cell, cells};
+use super::console::{Console, Control, Event, HELP, Status};
+use crate::output;
+
+const ROWS: u16 = 24;
+const BORDER_WIDTH: u16 = 2;
+/// The same key again within this time is auto-repeat. Sooner, it was pasted.
+const REPEAT_INTERVAL: std::ops::Range<Duration> = Duration::from_millis(5)..Duration::from_millis(110);
+
+pub struct Terminal {
+    coloured: bool,
+    size: (u16, u16),
+    frame: Option<Frame>,
+    /// What is on the terminal: the picture's rows with their border, and the text beside them.
+    rows: Vec<Vec<Cell>>,
+    panel: Vec<String>,
+    held: HeldKey,
+    follows_mouse: bool,
+    messages: output::HeldMessages,
+}
+
+impl Terminal {
+    pub fn is_available() -> bool {
+        io::stdin().is_terminal() && io::stdout().is_terminal()
+    }
+
+    pub fn open() -> Result<Self> {
+        ensure!(Self::is_available(), "terminal play needs a terminal for input and output; --headless needs none");
+        let report_panic = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore();
+            report_panic(panic);
+        }));
+        terminal::enable_raw_mode()?;
+        let terminal = Self {
+            coloured: output::is_coloured(&io::stdout()),
+            // A pseudo-terminal that nobody has sized says 0 by 0.
+            size: terminal::size().ok().filter(|&(width, height)| width > 0 && height > 0).unwrap_or((80, ROWS)),
+            frame: None,
+            rows: Vec::new(),
+            panel: Vec::new(),
+            held: HeldKey::default(),
+            follows_mouse: false,
+            messages: output::HeldMessages::new(),
+        };
+        execute!(io::stdout(), terminal::EnterAlternateScreen, cursor::Hide, DisableLineWrap)?;
+        Ok(terminal)
+    }
+
+    /// Rows of border above the picture, and below it.
+    fn border_height(&self) -> u16 {
+        u16::from(self.size.1 >= ROWS + 2)
+    }
+
+    fn draw(&mut self, machine: &Machine, status: &Status) -> io::Result<()> {
+        let mut out = Vec::new();
+        let frame = machine.frame();
+        if self.frame.as_ref().map(Frame::scale) != Some(frame.scale()) {
+            queue!(out, Clear(ClearType::All))?;
+            (self.rows, self.panel) = Default::default();
+        }
+        if self.frame.as_ref() != Some(&frame) {
+            let rows = self.bordered(cells(machine, &frame), Cell::blank(frame.pixels()[0]));
+            for (y, row) in (0..self.size.1).zip(&rows).filter(|&(y, row)| self.rows.get(usize::from(y)) != Some(row)) {
+                queue!(out, cursor::MoveTo(0, y))?;
+                self.draw_row(&mut out, row)?;
+            }
+            (self.rows, self.frame) = (rows, Some(frame));
+        }
+        let left = self.rows[0].len() as u16 + 2;
+        let panel = self.panel_text(status, self.size.0.saturating_sub(left).into());
+        if panel != self.panel && left < self.size.0 {
+            for y in 0..self.size.1.min(ROWS) {
+                let text = panel.get(usize::from(y)).map_or("", String::as_str);
+                queue!(out, cursor::MoveTo(left, y), Clear(ClearType::UntilNewLine), Print(text))?;
+            }
+            self.panel = panel;
+        }
+        if machine.light_pen.is_some() && !std::mem::replace(&mut self.follows_mouse, true) {
+            queue!(out, EnableMouseCapture)?;
+        }
+        io::stdout().write_all(&out)?;
+        io::stdout().flush()
+    }
+
+    fn bordered(&self, rows: Vec<Vec<Cell>>, border: Cell) -> Vec<Vec<Cell>> {
+        let side = [border; BORDER_WIDTH as usize];
+        let edge = vec![vec![border; rows[0].len()]; self.border_height().into()];
+        [&edge[..], &rows, &edge].concat().iter().map(|row| [&side[..], row, &side].concat()).collect()
+    }
+
+    fn draw_row(&self, out: &mut Vec<u8>, row: &[Cell]) -> io::Result<()> {
+        let shown = &row[..row.len().min(self.size.0.into())];
+        let is_like = |a: &Cell, b: &Cell| match self.coloured {
+            true => (a.ink, a.paper) == (b.ink, b.paper),
+            false => a.is_inverse() == b.is_inverse(),
+        };
+        for run in shown.chunk_by(is_like) {
+            if self.coloured {
+                queue!(out, SetColors(Colors::new(colour(run[0].ink), colour(run[0].paper))))?;
+            } else if run[0].is_inverse() {
+                queue!(out, SetAttribute(Attribute::Reverse))?;
+            }
+            queue!(out, Print(run.iter().map(|cell| cell.character).collect::<String>()))?;
+            queue!(out, SetAttribute(Attribute::Reset))?;
+        }
+        Ok(())
+    }
+
+    /// The title, the keys and the latest message.
+    fn panel_text(&self, status: &Status, width: usize) -> Vec<String> {
+        let mut text = vec![status.title.clone(), status.mode().unwrap_or("").to_uppercase()];
+        if self.size.1 < ROWS {
+            text.push(format!("The screen needs {ROWS} rows."));
+        }
+        let message = self.messages.latest();
+        if status.help || message.is_none() {
+            text.extend(HELP.iter().chain(&[("Ctrl-C", "quit")]).map(|(key, effect)| format!("{key:8}{effect}")));
+        } else {
+            text.extend(["F1 for keys, F10 to quit", ""].map(String::from));
+            text.extend(message.iter().flat_map(|message| message.lines()).map(String::from));
+        }
+        text.iter().flat_map(|line| wrapped(line, width.max(1))).collect()
+    }
+
+    fn translate(&mut self, key: KeyEvent, now: Instant) -> Vec<Event> {
+        let stroke = match key.code {
+            KeyCode::Char('c' | 'q') if key.modifiers == KeyModifiers::CONTROL => {
+                return vec![Event::Control(Control::Quit)];
+            }
+            KeyCode::Char('h') if key.modifiers == KeyModifiers::CONTROL => Keystroke::Delete,
+            KeyCode::Char('j') if key.modifiers == KeyModifiers::CONTROL => Keystroke::Enter,
+            KeyCode::Char(character) if key.modifiers != KeyModifiers::CONTROL => Keystroke::Character(character),
+            KeyCode::F(number) => return Event::of_function_key(number),
+            KeyCode::Enter => Keystroke::Enter,
+            KeyCode::Backspace | KeyCode::Delete => Keystroke::Delete,
+            KeyCode::Left => Keystroke::Left,
+            KeyCode::Right => Keystroke::Right,
+            KeyCode::Up => Keystroke::Up,
+            KeyCode::Down => Keystroke::Down,
+            KeyCode::Tab => Keystroke::Edit,
+            KeyCode::Esc => Keystroke::Break,
+            _ => return Vec::new(),
+        };
+        self.held.strike(stroke, now)
+    }
+}
+
+impl Console for Terminal {
+    fn exchange(&mut self, machine: &Machine, status: &Status) -> Result<Vec<Event>> {
+        self.draw(machine, status)?;
+        let (mut events, now) = (Vec::new(), Instant::now());
+        while event::poll(Duration::ZERO)? {
+            match event::read()? {
+                event::Event::Key(key) if key.kind != KeyEventKind::Release => events.extend(self.translate(key, now)),
+                event::Event::Mouse(mouse) => {
+                    let row = mouse.row.checked_sub(self.border_height()).filter(|&row| row < ROWS);
+                    let column = mouse.column.checked_sub(BORDER_WIDTH).filter(|&column| column < 32);
+                    events.push(Event::Point(row.zip(column).map(|(row, column)| (row as u8, column as u8))));
+                }
+                event::Event::Resize(width, height) => (self.size, self.frame) = ((width, height), None),
+                _ => {}
+            }
+        }
+        events.extend(self.held.expire(now));
+        Ok(events)
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+fn restore() {
+    if terminal::is_raw_mode_enabled().unwrap_or(true) {
+        // The terminal may have gone, and then there is nothing to restore.
+        let _ = execute!(io::stdout(), DisableMouseCapture);
+        let _ = execute!(io::stdout(), EnableLineWrap, cursor::Show, terminal::LeaveAlternateScreen);
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+/// The palette's levels are those of the 256-colour cube, which more terminals have than full colour.
+fn colour(index: u8) -> Color {
+    let [red, green, blue] = Frame::PALETTE[usize::from(index)].map(|level| level / 51);
+    Color::AnsiValue(16 + 36 * red + 6 * green + blue)
+}
+
+/// Breaks between words. Control characters, which a file's name may have, are left out.
+fn wrapped(line: &str, width: usize) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    for word in line.split_inclusive(' ') {
+        if lines.last().is_some_and(|line| !line.is_empty() && line.chars().chain(word.trim().chars()).count() > width)
+        {
+            lines.push(String::new());
+        }
+        lines.last_mut().into_iter().for_each(|line| line.extend(word.chars().filter(|c| !c.is_control())));
+    }
+    lines
+}
+
+/// A terminal reports no release. A key is a tap until auto-repeat shows that it is held, and then down until the
+/// repeats stop.
+#[derive(Default)]
+struct HeldKey {
+    last: Option<(Keystroke, Instant)>,
+    down: Option<Keystroke>,
+}
+
+impl HeldKey {
+    fn strike(&mut self, stroke: Keystroke, now: Instant) -> Vec<Event> {
+        let last = self.last.replace((stroke, now));
+        if self.down == Some(stroke) {
+            return vec![Event::Repeat(stroke)];
+        }
+        let released = self.down.take().map(Event::Release);
+        self.down = last.filter(|&(last, at)| last == stroke && REPEAT_INTERVAL.contains(&(now - at))).map(|_| stroke);
+        let tapped = self.down.is_none().then_some(Event::Release(stroke));
+        [released, Some(Event::Press(stroke)), tapped].into_iter().flatten().collect()
+    }
+
+    fn expire(&mut self, now: Instant) -> Option<Event> {
+        let has_stopped = self.last.is_some_and(|(_, at)| now - at >= REPEAT_INTERVAL.end);
+        self.down.take_if(|_| has_stopped).map(Event::Release)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn auto_repeat_holds_a_key_down() {
+        let (mut held, key, start) = (HeldKey::default(), Keystroke::Left, Instant::now());
+        let at = |milliseconds| start + Duration::from_millis(milliseconds);
+        for tap in [0, 0, 400] {
+            assert_eq!(held.strike(key, at(tap)), [Event::Press(key), Event::Release(key)]);
+        }
+        assert_eq!(held.strike(key, at(430)), [Event::Press(key)]);
+        assert_eq!(held.strike(key, at(460)), [Event::Repeat(key)]);
+        assert_eq!([500, 600, 700].map(|time| held.expire(at(time))), [None, Some(Event::Release(key)), None]);
+    }
+}
