@@ -102,6 +102,7 @@ impl<H: Host> Host for Desk<H> {
     }
 
     fn save(&mut self, name: &str, bytes: &[u8]) {
+        self.operator.save(name, bytes);
         match self.disk.save(name, bytes) {
             Ok(Outcome::Written(path)) => self.say(output::note, format!("saved {}", path.display())),
             Ok(Outcome::Diverted(path)) => self.say(

@@ -5,10 +5,10 @@ mod alsa;
 mod cells;
 mod console;
 mod fingers;
-mod pace;
+pub mod pace;
 mod player;
 mod record;
-mod speaker;
+pub mod speaker;
 mod terminal;
 mod window;
 
@@ -138,10 +138,6 @@ fn sit(interpreter: &mut Interpreter<Desk<Player>>, setup: &Setup, budget: Budge
         match end {
             End::Report if explain::is_break(interpreter, end) => {}
             End::Report => explain::tell(interpreter, setup, end),
-            End::Tape | End::Rom(_) if end == End::Tape || interpreter.host().operator.has_edited => {
-                explain::tell(interpreter, setup, end);
-                interpreter.break_in();
-            }
             _ => return end,
         }
     }

@@ -197,14 +197,14 @@ impl Host for Player {
 
     fn poll(&mut self, device: Polled, context: &mut Context) {
         if device == Polled::Inkey {
-            self.fingers.look(context.position, context.statements, seconds(context.machine));
+            self.fingers.look((0, 0), context.statements, seconds(context.machine));
             self.touch(context);
         }
     }
 
     fn pause(&mut self, endless: bool, context: &mut Context) -> bool {
         self.idle_at = endless.then_some(context.statements);
-        self.fingers.pause(context.position, context.statements, endless, seconds(context.machine));
+        self.fingers.pause((0, 0), context.statements, endless, seconds(context.machine));
         self.touch(context);
         true
     }
