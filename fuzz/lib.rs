@@ -7,13 +7,13 @@ pub fn text(text: &str) {
         let _ = listing.renumbered(text, &Renumbering::default());
         listing.program.check_page();
         comes_back_from_text(&listing.program);
-        Tape::from_program(&listing.program).to_tzx();
+        Tape::from_program(&listing.program).to_tzx("");
     }
 }
 
 pub fn tape(read: Result<Tape, TapeError>) {
     let Ok(mut tape) = read else { return };
-    let again = Tape::from_tzx(&tape.to_tzx()).expect("our own .tzx can be read");
+    let again = Tape::from_tzx(&tape.to_tzx("")).expect("our own .tzx can be read");
     assert_eq!(again.blocks, tape.blocks);
     for file in tape.files(tape.likely_model()) {
         let Some(program) = file.program else { continue };

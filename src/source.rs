@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use sinclair_interpreter::{Content, Finding, Listing, Notation, Program, Tape, TextError};
@@ -27,8 +28,8 @@ pub struct SourceArgs {
     #[arg(long, value_name = "NAME")]
     pub machine: Option<Model>,
 
-    /// How a listing is written: plain, exact, p2txt, zxtext2p, eightyone, basically, zmakebas, listbasic, basin or
-    /// bas2tap [default: told from the file]
+    /// How a listing is written: plain, exact, p2txt, zxtext2p, eightyone, zxtoken, basically, zmakebas, listbasic,
+    /// basin or bas2tap [default: told from the file]
     #[arg(long, value_name = "NAME")]
     pub notation: Option<Notation>,
 
@@ -57,6 +58,8 @@ pub struct Source {
     pub notes: Vec<String>,
     /// Faults in the file that did not keep it from being read.
     pub warnings: Vec<String>,
+    /// If the tape was wound on: to which block, and all of it.
+    whole_tape: Option<(usize, Tape)>,
     /// For a text: all of it, and how it was read.
     pub text: Option<(String, Listing)>,
 }
@@ -155,6 +158,7 @@ impl SourceArgs {
                     .chain(listing.notes.clone())
                     .collect(),
                 warnings: Vec::new(),
+                whole_tape: None,
                 text: Some((text.to_owned(), listing)),
             };
             Entry { file: file.to_owned(), name: source.name.clone(), on_tape: None, found: Ok(source.into()) }
@@ -163,18 +167,25 @@ impl SourceArgs {
     }
 
     fn entries_of_tape(&self, file: &str, tape: Tape) -> Result<Vec<Entry>> {
-        let likely = tape.likely_model();
+        // The archives name their files like "Zombies (1981)(TS1000).zip".
+        let is_named = |model: &Model| file.to_ascii_lowercase().contains(&format!("({model})"));
+        let named = Model::ALL.iter().copied().filter(|model| model.family() == tape.family()).find(is_named);
+        let likely = named.unwrap_or_else(|| tape.likely_model());
         let model = self.machine.unwrap_or(likely);
         ensure!(model.family() == tape.family(), "{file} is a tape for the {likely}, which the {model} cannot load");
         let files = tape.files(model);
-        let source = std::sync::Arc::new(Source {
+        let source = Arc::new(Source {
             file: file.to_owned(),
             name: stem(file),
             model,
             attachments: Vec::new(),
-            notes: (self.machine.is_none() && model == Model::Ts2068).then(|| guessed(model)).into_iter().collect(),
+            notes: (self.machine.is_none() && matches!(model, Model::Ts1000 | Model::Ts2068))
+                .then(|| guessed(model))
+                .into_iter()
+                .collect(),
             warnings: tape.warnings().iter().map(ToString::to_string).collect(),
             content: Content::Tape(tape),
+            whole_tape: None,
             text: None,
         });
         let mut programs: Vec<_> =
@@ -201,7 +212,7 @@ pub struct Entry {
     /// The block where it starts, if it is on a tape.
     pub on_tape: Option<usize>,
     /// The programs of one tape share it.
-    pub found: Result<std::sync::Arc<Source>>,
+    pub found: Result<Arc<Source>>,
 }
 
 impl Entry {
@@ -212,8 +223,9 @@ impl Entry {
     }
 
     fn open(self, winds: bool) -> Result<Source> {
-        let mut source = Source { name: self.name, ..std::sync::Arc::unwrap_or_clone(self.found?) };
+        let mut source = Source { name: self.name, ..Arc::unwrap_or_clone(self.found?) };
         if let (Content::Tape(tape), Some(block), true) = (&mut source.content, self.on_tape, winds) {
+            source.whole_tape = (block > 0).then(|| (block, tape.clone()));
             tape.wind_to(block);
         }
         Ok(source)
@@ -253,7 +265,7 @@ impl Source {
 
     /// The row of the text where a line stands.
     pub fn row_of(&self, line: u16) -> Option<usize> {
-        self.text.as_ref().and_then(|(text, listing)| listing.row_of(text, line))
+        self.text.as_ref().and_then(|text| text.1.row_of(line))
     }
 
     /// If a run that failed at `line` may have met text that a web page lost, what happened and how to mend it.
@@ -288,6 +300,13 @@ impl Source {
                 first.iter().for_each(|file| tape.replace_program(file.block, &program));
             }
         }
+    }
+
+    /// The same with the whole of its tape, and its program in its place there.
+    pub fn rewound(&self) -> Result<Self> {
+        let Some((block, mut tape)) = self.whole_tape.clone() else { return Ok(self.clone()) };
+        tape.replace_program(block, &self.program()?);
+        Ok(Self { content: Content::Tape(tape), whole_tape: None, ..self.clone() })
     }
 
     fn without_errors(self) -> Result<Self> {

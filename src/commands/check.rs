@@ -23,6 +23,8 @@ Examples:
 
 /// Characters shown on each side of one that cannot be read.
 const CONTEXT: usize = 60;
+/// Rows past this are not worth counting out for ariadne.
+const MOST_ROWS: usize = 30_000;
 
 /// Find syntax errors and type-in mistakes without running
 #[derive(clap::Args)]
@@ -150,7 +152,7 @@ impl Diagnostic {
         };
         // A fault at the end of the line points at a space added there.
         // Empty rows above it make ariadne show its row's number.
-        let above = self.row.unwrap_or(1).saturating_sub(1);
+        let above = self.row.filter(|&row| row <= MOST_ROWS).unwrap_or(1).saturating_sub(1);
         let text = format!("{}{} ", "\n".repeat(above), self.text);
         let span =
             above + self.span.start..(above + self.span.end).max(text.ceil_char_boundary(above + self.span.start + 1));

@@ -75,7 +75,7 @@ pub(super) fn save(source: &Source, is_alone: bool, path: &Path) -> Result<()> {
             let tape = to_tape(source, is_alone, &mut dropped)?;
             tape.to_tap().context("a block is too long for a .tap file; write a .tzx")?
         }
-        ("tzx", _) => to_tape(source, is_alone, &mut dropped)?.to_tzx(),
+        ("tzx", _) => to_tape(source, is_alone, &mut dropped)?.to_tzx(&source.name),
         ("tap", _) => bail!("a .tap file cannot hold a {model} program; write a .p or .tzx"),
         ("p" | "81", _) => bail!("a .{extension} file cannot hold a {model} program; write a .tap or .tzx"),
         _ => bail!("{}: the name must end in .bas, .txt, .p, .81, .tap or .tzx", path.display()),

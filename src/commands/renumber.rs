@@ -65,6 +65,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         let (program, warnings) = source.program()?.renumbered(&how).with_context(|| source.file.clone())?;
         source.replace_program(program);
         match &args.output {
+            Some(path) if to_tape => super::convert::save(&source.rewound()?, false, path)?,
             Some(path) => super::convert::save(&source, false, path)?,
             None => output::print(source.to_text()?)?,
         }

@@ -40,6 +40,18 @@ pub(super) enum Lexeme {
     /// `[A]`, `[,,]`, `[201]`, `[PRINT]`
     #[regex(r"\[([ -~£▒]|,,|~~|[0-9A-Za-z$<>=*]{2,7})\]")]
     Bracketed,
+    /// `[HEX:2A,0C]`, `[DEC:..]`, `[BIN:..]`
+    #[regex(r"\[(HEX|DEC|BIN):[0-9A-Fa-f ,;:/-]*\]")]
+    Values,
+    /// `[!block=20]`
+    #[regex(r"\[!block *= *[0-9]{1,4}\]")]
+    Block,
+    /// `@C9`
+    #[regex(r"@[0-9A-Fa-f]{2}")]
+    At,
+    /// The grey that bastop's lister writes without its backslash.
+    #[token("@@")]
+    BareGrey,
     /// `{A}`, `{AT 2,3}`
     #[regex(r"\{[0-9A-Za-z ,()+-]{1,12}\}")]
     Curly,
@@ -77,7 +89,8 @@ fn lexeme(text: &str) -> Option<(Lexeme, &str)> {
 
 pub(super) fn read(model: Model, notation: Notation, text: &str) -> Vec<Glyph> {
     let (mut glyphs, mut at) = (Vec::with_capacity(text.len()), 0);
-    while let Some(character) = text[at..].chars().next() {
+    // Blocks can make a short text very long. No line can use more than this.
+    while let Some(character) = text[at..].chars().next().filter(|_| glyphs.len() <= text.len().max(u16::MAX.into())) {
         if let Some((codes, length)) = escape(model, notation, &text[at..]) {
             glyphs.extend(codes.into_iter().map(|code| Glyph { code, key: 0, at, is_known: true }));
             at += length;
@@ -108,6 +121,10 @@ fn escape(model: Model, notation: Notation, text: &str) -> Option<(Vec<u8>, usiz
     let meaning = |lexeme, text: &str| {
         let codes = match (lexeme, model.family()) {
             (Lexeme::Braced, _) => braced(model, notation, &text[2..text.len() - 1]),
+            (Lexeme::Values, Family::Zx81) => values(&text[1..4], &text[5..text.len() - 1]),
+            (Lexeme::Block, Family::Zx81) => {
+                text.trim_matches(|digit: char| !digit.is_ascii_digit()).parse().ok().map(|length| vec![0; length])
+            }
             (_, Family::Zx81) => zx81_escape(notation, lexeme, text).map(|code| vec![code]),
             (Lexeme::Curly, _) if notation == Notation::Bas2tap => bas2tap(&text[1..text.len() - 1]),
             _ => spectrum_escape(notation, lexeme, text).map(|code| vec![code]),
@@ -122,8 +139,8 @@ fn escape(model: Model, notation: Notation, text: &str) -> Option<(Vec<u8>, usiz
     let (shape, longest) = lexeme(text)?;
     meaning(shape, longest).or_else(|| match shape {
         Lexeme::Code => meaning(Lexeme::Hex, &text[..3]).or_else(|| meaning(Lexeme::Escaped, &text[..2])),
-        Lexeme::Character | Lexeme::Percent | Lexeme::Bracketed | Lexeme::Curly => None,
-        _ => meaning(Lexeme::Escaped, &text[..2]),
+        _ if shape != Lexeme::Character && text.starts_with('\\') => meaning(Lexeme::Escaped, &text[..2]),
+        _ => None,
     })
 }
 
@@ -159,6 +176,8 @@ fn zx81_escape(notation: Notation, lexeme: Lexeme, text: &str) -> Option<u8> {
         (Lexeme::Pair, "!!" | "|'") | (Lexeme::Bracketed, "~~]") => Some(INVERSE + 10),
         (Lexeme::Pair, columns) => mosaic(Family::Zx81, columns.as_bytes()),
         (Lexeme::Hex, digits) if !zmakebas => u8::from_str_radix(digits, 16).ok(),
+        (Lexeme::At, digits) => u8::from_str_radix(digits, 16).ok(),
+        (Lexeme::BareGrey, _) => Some(INVERSE + 8),
         (Lexeme::Escaped, "\"") if !zmakebas => Some(QUOTE_IMAGE),
         (Lexeme::Escaped, "\\") => Some(12),
         (Lexeme::Escaped, "@") => Some(INVERSE + 12),
@@ -170,6 +189,16 @@ fn zx81_escape(notation: Notation, lexeme: Lexeme, text: &str) -> Option<u8> {
         }
         _ => None,
     }
+}
+
+fn values(base: &str, list: &str) -> Option<Vec<u8>> {
+    let radix = match base {
+        "HEX" => 16,
+        "BIN" => 2,
+        _ => 10,
+    };
+    let values = list.split([' ', ',', ';', '-', ':', '/']).filter(|value| !value.is_empty());
+    values.map(|value| u8::from_str_radix(value, radix).ok()).collect()
 }
 
 fn spectrum_escape(notation: Notation, lexeme: Lexeme, text: &str) -> Option<u8> {

@@ -51,6 +51,10 @@ impl Layout {
                 rows.extend(Some(Row::new(text, at)).filter(|row| !row.text.trim().is_empty()));
                 at += text.len() + 1;
             }
+            // Blanks at the end of most rows are padding. Those on a few rows are part of their lines.
+            if rows.iter().filter(|row| row.text.ends_with([' ', '\t'])).count() > (rows.len() * 3 / 4).max(1) {
+                rows.iter_mut().for_each(|row| row.truncate(row.text.trim_end().len()));
+            }
             rows = layout.join_continued(rows);
         }
         if let [run] = &rows[..]
@@ -60,7 +64,7 @@ impl Layout {
         {
             rows = lines;
         }
-        let commands = rows.iter().filter(|row| leading_command(&row.text, false).is_some()).count();
+        let commands = rows.iter().filter(|row| is_statement(&row.text)).count();
         let numbered = rows.iter().filter(|row| is_numbered_command(row)).count();
         if rows.iter().any(|row| label(&row.text).is_some()) || numbered == 0 && 2 * commands > rows.len() {
             layout.number_automatically(rows);
@@ -213,6 +217,12 @@ fn is_heading(file: &str, row: &Row, next: &Row) -> bool {
     let is_set_off =
         file[row.origin(0)..next.origin(0)].matches('\n').count() > 1 || split_number(&next.text).is_none();
     is_set_off && words.contains(' ') && words.chars().all(|letter| letter.is_alphabetic() || letter == ' ')
+}
+
+/// "Load the tape." starts with a command too, but it is a sentence.
+fn is_statement(text: &str) -> bool {
+    let is_in_one_case = |word: &str| word == word.to_ascii_uppercase() || word == word.to_ascii_lowercase();
+    leading_command(text, false).is_some_and(is_in_one_case) && !text.trim_end().ends_with('.')
 }
 
 fn has_open_end(row: &Row) -> bool {

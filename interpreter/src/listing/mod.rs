@@ -104,6 +104,7 @@ fn known_codes(model: Model, text: &str, row: &Row, glyphs: &[Glyph]) -> Result<
 /// Says that the character that starts `text` cannot be stored.
 fn lacks(model: Model, text: &str) -> String {
     match text.chars().next().unwrap_or(' ') {
+        '[' if text.starts_with("[!include") => "a listing cannot include another file".to_owned(),
         '\\' | '%' | '[' if model.family() == sinclair_machine::Family::Zx81 => {
             format!("{} is no escape that is known for the {model}", text.chars().take(3).collect::<String>())
         }

@@ -21,6 +21,8 @@ pub enum Notation {
     Zxtext2p,
     /// As zxtext2p, and on the Spectrum `\_A` for a user-defined graphic and `\C9` for any byte.
     EightyOne,
+    /// EightyOne's other mode for the ZX81: `@C9` and `[HEX:C9]`, and lower case in a string is inverse.
+    ZxToken,
     /// As zxtext2p, with `\!!` and `\||` for the greys.
     Basically,
     /// Backslash escapes and labels. On the ZX81, lower case in a string is inverse.
@@ -38,7 +40,7 @@ use Notation::*;
 impl Notation {
     /// Every notation.
     pub const ALL: &[Self] =
-        &[Plain, Exact, P2txt, Zxtext2p, EightyOne, Basically, Zmakebas, Listbasic, Basin, Bas2tap];
+        &[Plain, Exact, P2txt, Zxtext2p, EightyOne, ZxToken, Basically, Zmakebas, Listbasic, Basin, Bas2tap];
 
     /// The name that the command line and a `# notation:` line use.
     pub const fn name(self) -> &'static str {
@@ -48,6 +50,7 @@ impl Notation {
             P2txt => "p2txt",
             Zxtext2p => "zxtext2p",
             EightyOne => "eightyone",
+            ZxToken => "zxtoken",
             Basically => "basically",
             Zmakebas => "zmakebas",
             Listbasic => "listbasic",
@@ -59,6 +62,11 @@ impl Notation {
     /// These converters treat spaces outside strings and REM as habits.
     pub(super) fn drops_spaces(self) -> bool {
         matches!(self, Zxtext2p | Basically | Zmakebas)
+    }
+
+    /// On the ZX81, in strings and REM.
+    pub(super) fn inverts_lower_case(self) -> bool {
+        matches!(self, P2txt | ZxToken | Zmakebas)
     }
 
     /// In the others, a backslash on the Spectrum is mostly just itself.
@@ -116,12 +124,14 @@ fn detect_zx81(escapes: &[Escape], habits: Habits, lower_case: bool) -> (Notatio
     let hex = escapes.iter().any(|escape| escape.0 == Lexeme::Hex);
     if has(&["\\||"]) || has(&["\\!!"]) && has(&["\\!.", "\\!'", "▒"]) {
         (Basically, None)
+    } else if has_a(Lexeme::At) || has_a(Lexeme::Values) {
+        (ZxToken, None)
     } else if has_a(Lexeme::Percent) || has(&["\\##", "\\@@", "\\;;", "\\!!"]) {
         (Zxtext2p, None)
     } else if has(&["\\!:", "\\!.", "\\!'", "\\|:", "\\|.", "\\|'", "`", "\\\\"]) {
         (Zmakebas, None)
     } else if has_a(Lexeme::Bracketed) || has(&["▒"]) {
-        (if has(&["#"]) { P2txt } else { Plain }, None)
+        (if has(&["#"]) && !lower_case { P2txt } else { Plain }, None)
     } else if has_a(Lexeme::Braced) && (lower_case || habits.is_free || has_a(Lexeme::Escaped)) {
         (Zmakebas, None)
     } else if lower_case {

@@ -11,15 +11,21 @@ use super::row::Row;
 use super::tokens::leading_command;
 
 const FENCE: &str = "```";
-const SOURCE_HEADING: &str = "# Source Code";
+const MOST_BLOCKS: usize = 100;
 /// How many things that look like the start of a line one line may hold.
 const LOOK_BACK: usize = 64;
 
 pub(super) fn is_page(text: &str) -> bool {
     let text = text.trim_start_matches(|first: char| first.is_whitespace() || first == '\u{feff}');
     text.starts_with("---") && text.contains("title:")
-        || text.contains(SOURCE_HEADING) && text.contains(FENCE)
+        || heading(text, ["Source", "Code"]).is_some() && text.contains(FENCE)
         || text.lines().any(|row| row.starts_with(FENCE))
+}
+
+/// Where a heading of two words stands, whatever kind of space is between them.
+fn heading(page: &str, [first, second]: [&str; 2]) -> Option<usize> {
+    let mut places = page.match_indices(first).map(|found| found.0);
+    places.find(|&at| page[..at].trim_end().ends_with('#') && page[at + first.len()..].trim_start().starts_with(second))
 }
 
 /// The machine in the front matter's `model:` list.
@@ -30,7 +36,7 @@ pub(super) fn model(page: &str) -> Option<Model> {
 
 /// The `title:` in the front matter.
 pub(super) fn title(page: &str) -> Option<&str> {
-    page.split_once("title: \"")?.1.split('"').next()
+    page.split_once("title:")?.1.trim_start().strip_prefix('"')?.split('"').next()
 }
 
 /// A fenced block.
@@ -40,9 +46,11 @@ pub(super) struct Block {
     pub is_collapsed: bool,
 }
 
-/// The blocks after the "Source Code" heading, or all of them if there is none.
+/// The blocks after the "Source Code" heading, or all of them if there is none. Those in the archive's
+/// analysis of a program are only quotations.
 pub(super) fn blocks(page: &str) -> Vec<Block> {
-    let start = page.find(SOURCE_HEADING).unwrap_or(0);
+    let end_of_analysis = heading(page, ["Program", "Analysis"]).map(|_| page.len());
+    let start = heading(page, ["Source", "Code"]).or(end_of_analysis).unwrap_or(0);
     let fences: Vec<_> = page[start..].match_indices(FENCE).map(|(at, _)| start + at).collect();
     let block = |pair: &[usize]| {
         let end = pair.get(1).copied().unwrap_or(page.len());
@@ -53,7 +61,7 @@ pub(super) fn blocks(page: &str) -> Vec<Block> {
         let is_collapsed = !inside.trim_start_matches(' ').starts_with(['\r', '\n']);
         Block { range: end - inside.len()..end, is_collapsed }
     };
-    fences.chunks(2).map(block).collect()
+    fences.chunks(2).take(MOST_BLOCKS).map(block).collect()
 }
 
 /// Cuts a run of lines apart.

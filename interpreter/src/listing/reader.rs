@@ -49,6 +49,7 @@ pub struct Listing {
 pub(super) struct SourceLine {
     pub number: u16,
     pub digits: Range<usize>,
+    pub row: usize,
     pub tokens: Vec<Glyph>,
 }
 
@@ -91,10 +92,14 @@ impl Listing {
         let (model, notation) = (model.or(layout.header.model), notation.or(layout.header.notation));
         let bodies: Vec<_> = layout.lines.iter().map(|line| line.body.text.as_str()).collect();
         let attempt = |model| Attempt::new(layout, &bodies, model, notation);
-        let Attempt { program, notation, mut notes, mut errors, sources, .. } = match model {
+        let Attempt { program, notation, mut notes, mut errors, mut sources, .. } = match model {
             Some(model) => attempt(model),
             None => guess::likeliest([Model::Zx81, Model::Zx48, Model::Ts2068].map(attempt), &bodies),
         };
+        let breaks: Vec<_> = text.match_indices('\n').map(|found| found.0).collect();
+        for line in &mut sources {
+            line.row = breaks.partition_point(|&at| at < line.digits.start) + 1;
+        }
         errors.extend(layout.errors.iter().cloned());
         errors.sort();
         errors.truncate(MOST_ERRORS);
@@ -120,12 +125,9 @@ impl Listing {
         }
     }
 
-    /// The row of `text`, from 1, where a line stands. `text` is what this listing was read from.
-    pub fn row_of(&self, text: &str, line: u16) -> Option<usize> {
-        let source = self.sources.iter().rfind(|source| source.number == line)?;
-        let offset =
-            source.tokens.first().filter(|_| source.digits.is_empty()).map_or(source.digits.start, |first| first.at);
-        Some(TextError::at(text, offset, String::new()).row)
+    /// The row of the text, from 1, where a line stands.
+    pub fn row_of(&self, line: u16) -> Option<usize> {
+        self.sources.iter().rfind(|source| source.number == line).map(|source| source.row)
     }
 
     /// The first listing in `text`, if it has no errors.
@@ -276,7 +278,7 @@ impl Attempt {
 
         let bytes = codes(&tokens);
         tokens.iter_mut().for_each(|glyph| glyph.at = row.origin(glyph.at));
-        self.sources.push(SourceLine { number: line.number, digits: line.digits.clone(), tokens });
+        self.sources.push(SourceLine { number: line.number, digits: line.digits.clone(), row: 0, tokens });
         let body = if is_raw { Some(bytes) } else { (!bytes.is_empty()).then(|| stored_body(model, &bytes)) };
         (body, has_losses)
     }

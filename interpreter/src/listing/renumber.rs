@@ -8,7 +8,11 @@ use super::pieces::HIDDEN_LENGTH;
 use super::program::{HIGHEST_TYPED_LINE, Program, stored_line};
 use super::{Listing, codes, known_characters, numbers};
 use crate::charset::number_mark;
+use crate::keyword::Keyword;
 use crate::lint::{Finding, Rule};
+
+/// A line can run no more.
+const MOST_STATEMENTS: usize = 127;
 
 /// Which lines get which numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,7 +77,7 @@ impl Numbers {
     }
 
     fn changes(&self, jump: &Jump) -> Option<u32> {
-        let target = jump.target.filter(|_| jump.keyword != crate::keyword::Keyword::Delete)?;
+        let target = jump.target.filter(|_| jump.keyword != Keyword::Delete)?;
         Some(self.follow(target)).filter(|&new| new != target)
     }
 }
@@ -101,8 +105,8 @@ impl Program {
             if body.len() > u16::MAX.into() {
                 return Err(RenumberError(format!("line {} would be too long", line.number())));
             }
-            let is_lost = |jump: &Jump| jump.target.is_none() || jump.keyword == crate::keyword::Keyword::Delete;
-            for jump in jumps(model, &body).into_iter().filter(is_lost) {
+            let is_lost = |jump: &Jump| jump.target.is_none() || jump.keyword == Keyword::Delete;
+            for jump in jumps(model, &body).into_iter().filter(is_lost).take(MOST_STATEMENTS) {
                 let message = format!("this cannot be followed, and is unchanged (the line was {})", line.number());
                 warnings.push(Finding::new(Rule::ComputedJump, model, number, &body, jump.range, message));
             }

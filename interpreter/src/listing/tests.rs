@@ -52,6 +52,7 @@ fn each_notation_is_told_from_its_escapes() {
         (Zx81, r#"PRINT "[201][PRINT]""#, Plain, r#"PRINT "\{201}\{245}""#),
         (Zx81, r#"print "aB\!:\"`\\\12\{010}""#, Zmakebas, r#"PRINT "[A]B▒["]""£[1]2▒""#),
         (Zx81, r#"PRINT "\!!\||""#, Basically, r#"PRINT "▒🮐""#),
+        (Zx81, "REM a@C9[HEX:FF,1][DEC:2][!block=2]@@", ZxToken, r"REM [A]\{201}\{255}▘▝  🮐"),
         (Zx81, r"REM %A\'", Zxtext2p, "REM [A]▘"),
         (Zx48, r#"print "\A\ '\*`\\" ; bin 0x1F"#, Zmakebas, r#"PRINT "\a▝©£\";31"#),
         (Zx48, r#"PRINT "\::\156" ;1"#, Listbasic, r#"PRINT "█\m" ;1"#),
@@ -103,6 +104,7 @@ fn lines_are_found_among_the_rows() {
         "10 CLS :\\\n   PRINT \"20 STOP\"\n# a comment\n20 GO TO 10",
         "10 CLS :\n   PRINT \"20 STOP\"\n20 GO TO 10",
         "10 CLS : PRINT \"20 STOP\" 20 GO TO 10",
+        "10 CLS :\\  \n PRINT \"20 STOP\"  \n20 GO TO 10 \t",
         "@top:\n10+10 cls: print \"20 STOP\"\ngoto @top",
         "Prose, 1 2 3.\n```basic\n10 CLS : PRINT \"20 STOP\"\n20 GO TO 10\n```\nMore prose.",
     ] {
@@ -117,6 +119,7 @@ fn a_page_names_its_machine_or_says_that_it_has_no_listing() {
     let front = "--- title: \"Hunt\" model: - name: \"Timex/Sinclair 1000\" --- # Hunt 10 PRINT is the first line.";
     let page = Listing::read(&format!("{front} ## Source Code ``` 10 CLS 20 RUN ```"), None, None).unwrap().remove(0);
     assert_eq!((page.program.model(), page.program.lines().count(), page.model_is_guess), (Ts1000, 2, false));
+    assert!(error(Zx81, &format!("{front} ## Program\u{a0}Analysis ``` 10 CLS ```")).contains("page has no listing"));
     assert!(error(Zx81, front).contains("page has no listing"));
     let table = format!("{}7 Move up\n6 Move down\n", "Some prose.\n".repeat(9));
     assert!(error(Zx81, &table).contains("no listing"));

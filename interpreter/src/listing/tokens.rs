@@ -216,7 +216,7 @@ impl Reading<'_> {
     /// A character of a string or REM.
     fn as_text(&self, glyph: Glyph) -> Glyph {
         let lower_case_is_inverse =
-            self.dialect.notation == Notation::Zmakebas && self.dialect.model.family() == Family::Zx81;
+            self.dialect.notation.inverts_lower_case() && self.dialect.model.family() == Family::Zx81;
         let inverse = if lower_case_is_inverse && glyph.key.is_ascii_lowercase() { INVERSE } else { 0 };
         Glyph { code: glyph.code | inverse, ..glyph }
     }

@@ -108,9 +108,9 @@ impl Tape {
         tap::write(&self.blocks).filter(|_| self.family == Family::Spectrum)
     }
 
-    /// A `.tzx` file.
-    pub fn to_tzx(&self) -> Vec<u8> {
-        tzx::write(self)
+    /// A `.tzx` file. A ZX81 program that has no name, as in a `.p` file, is recorded as `name`.
+    pub fn to_tzx(&self, name: &str) -> Vec<u8> {
+        tzx::write(self, name)
     }
 
     /// The machines that can load it.

@@ -23,7 +23,7 @@ fn a_cut_off_file_names_the_offset() {
         "offset 21: block 2 is cut off: it has 7 of its 14 bytes"
     );
     assert_eq!(Tape::from_tap(&tap[..21]).unwrap_err().offset, 21);
-    assert_eq!(Tape::from_tzx(&tape(Model::Zx48).to_tzx()[..40]).unwrap_err().offset, 34);
+    assert_eq!(Tape::from_tzx(&tape(Model::Zx48).to_tzx("")[..40]).unwrap_err().offset, 34);
     assert_eq!(Tape::from_tzx(b"ZXTape!\x1A\x01\x14\x99").unwrap_err().offset, 10);
 }
 
@@ -76,13 +76,13 @@ proptest! {
         let tape = Tape::from_program(&program);
         let own_format = tape.to_tap().map_or_else(|| Tape::from_p(&tape.to_p().unwrap()), |tap| Tape::from_tap(&tap));
         prop_assert_eq!(&own_format.unwrap().blocks, &tape.blocks);
-        prop_assert_eq!(Tape::from_tzx(&tape.to_tzx()).unwrap().files(model).remove(0).program, Some(program));
+        prop_assert_eq!(Tape::from_tzx(&tape.to_tzx("")).unwrap().files(model).remove(0).program, Some(program));
     }
 
     #[test]
     fn a_damaged_file_is_read_or_refused_at_an_offset_in_it(is_zx81: bool, at: prop::sample::Index, byte: u8, cut: bool) {
         let tape = tape(if is_zx81 { Model::Zx81 } else { Model::Zx48 });
-        for mut file in [tape.to_p(), tape.to_tap(), Some(tape.to_tzx())].into_iter().flatten() {
+        for mut file in [tape.to_p(), tape.to_tap(), Some(tape.to_tzx(""))].into_iter().flatten() {
             let at = at.index(file.len());
             file[at] = byte;
             file.truncate(if cut { at } else { file.len() });

@@ -134,11 +134,11 @@ fn generalized(block: &[u8]) -> Option<Option<(Family, &[u8])>> {
     Some(Some((if pulses > 4 { Family::Zx81 } else { Family::Spectrum }, data)))
 }
 
-pub(super) fn write(tape: &Tape) -> Vec<u8> {
+pub(super) fn write(tape: &Tape, name: &str) -> Vec<u8> {
     let mut file = [SIGNATURE, &VERSION].concat();
     for (index, block) in tape.blocks.iter().enumerate() {
         file.extend(match (tape.family, u16::try_from(block.len())) {
-            (Family::Zx81, _) => zx81_block(tape.names.get(index).map_or("", String::as_str), block),
+            (Family::Zx81, _) => zx81_block(tape.names.get(index).map_or(name, String::as_str), block),
             (Family::Spectrum, Ok(length)) => {
                 [&[STANDARD][..], &PAUSE_MS.to_le_bytes(), &length.to_le_bytes(), block].concat()
             }
