@@ -31,8 +31,8 @@ const P: u16 = 16;
 /// From stream -3 to stream 3.
 const FIRST_STREAMS: [u16; 7] = [K, S, R, K, K, S, P];
 
-/// Sets up the channels and streams, and returns the address after them.
-pub(super) fn create(core: &mut Core) -> u16 {
+/// Sets up the channels and streams.
+pub(super) fn create(core: &mut Core) {
     let (rom, start) = (&variant(core).routines, variant(core).chans);
     let channels = [
         (rom.print, rom.key_input, b'K'),
@@ -50,7 +50,6 @@ pub(super) fn create(core: &mut Core) -> u16 {
     Byte(address).set(core, super::codes::END_MARK);
     CHANS.set(core, start);
     (KEYBOARD..).zip(FIRST_STREAMS).for_each(|(stream, channel)| slot(stream).set(core, channel));
-    address + 1
 }
 
 /// Machine code can ask for any stream at all, and the sum stays within the page.

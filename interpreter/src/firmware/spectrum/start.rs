@@ -41,7 +41,8 @@ pub(crate) fn new(core: &mut Core) -> Result<()> {
     }
     empty_stack(core);
 
-    let program = channels::create(core);
+    channels::create(core);
+    let program = variant(core).prog;
     DATADD.set(core, program - 1);
     PROG.set(core, program);
     VARS.set(core, program);

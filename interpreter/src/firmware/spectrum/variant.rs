@@ -7,8 +7,9 @@ use crate::runtime::Core;
 
 pub(crate) struct Variant {
     pub routines: Routines,
-    /// Where the channels start. The program follows them.
+    /// Where the channels and the program start.
     pub chans: u16,
+    pub prog: u16,
     /// The address above the machine stack, if that is not under RAMTOP.
     pub fixed_stack: Option<u16>,
     pub copyright: &'static [u8],
@@ -58,6 +59,7 @@ const SPECTRUM: Variant = Variant {
         report: 0x1303,
     },
     chans: 23734,
+    prog: 23755,
     fixed_stack: None,
     copyright: b"\x7F 1982 Sinclair Research Ltd",
     invalid_colour: "Invalid colour",
@@ -82,6 +84,7 @@ const TIMEX: Variant = Variant {
         report: 0x0E8D,
     },
     chans: 26688,
+    prog: 26710,
     fixed_stack: Some(25088),
     copyright: b"\x7F 1982 Sinclair Research Ltd\r\r\x7F 1983 Timex Computer Corp",
     invalid_colour: "Invalid color",
