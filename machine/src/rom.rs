@@ -1,7 +1,7 @@
 //! What stands in the ROM's place: the font, tables that the firmware provides, or the user's own image.
 //!
 //! Other bytes read as 0, and the first such read is noted. Every address is a trap that hands control to the
-//! firmware, until the firmware asks for the user's image to be executed.
+//! firmware, which may `step` through the user's image.
 
 use crate::{Family, Machine, Model, Pause};
 
@@ -13,8 +13,6 @@ pub(crate) struct Rom {
     known: Box<[bool; ROM_END as usize]>,
     mapped: bool,
     extension: Vec<u8>,
-    /// Sorted addresses in the ROM and in the extension ROM. `None` traps them all.
-    traps: Option<[Vec<u16>; 2]>,
     first_missing_read: Option<u16>,
 }
 
@@ -29,7 +27,7 @@ pub struct WrongRomSize {
 impl Rom {
     pub(crate) fn new() -> Self {
         let known = Box::new([false; ROM_END as usize]);
-        Self { known, mapped: false, extension: Vec::new(), traps: None, first_missing_read: None }
+        Self { known, mapped: false, extension: Vec::new(), first_missing_read: None }
     }
 
     pub(crate) fn note_read(&mut self, address: u16) {
@@ -79,25 +77,18 @@ impl Machine {
         }
     }
 
-    /// From now on `run_code` executes the mapped image, and pauses only at these addresses in the ROM and in the
-    /// extension ROM. Without an image it does nothing.
-    pub fn execute_rom(&mut self, traps: &[u16], extension_traps: &[u16]) {
-        let mut traps = [traps.to_vec(), extension_traps.to_vec()];
-        traps.iter_mut().for_each(|addresses| addresses.sort_unstable());
-        self.rom.traps = self.rom.mapped.then_some(traps);
+    /// Whether the user's image has the instruction at PC.
+    pub fn has_byte_at_pc(&self) -> bool {
+        if self.timex.shows_extension_rom(self.cpu.pc) { !self.rom.extension.is_empty() } else { self.rom.mapped }
     }
 
+    /// Why `run_code` would pause at `pc`, if that is in a ROM.
     #[inline]
-    pub(crate) fn trap_at(&self, pc: u16) -> Option<Pause> {
-        let address = self.memory.decode(pc);
-        if address >= ROM_END {
-            return None;
-        }
-        let trapped = |rom: usize| self.rom.traps.as_ref().is_none_or(|all| all[rom].binary_search(&address).is_ok());
-        if self.timex.shows_extension_rom(address) {
-            (self.rom.extension.is_empty() || trapped(1)).then_some(Pause::ExtensionRom(address))
-        } else {
-            trapped(0).then_some(Pause::Rom(address))
+    pub fn trap_at(&self, pc: u16) -> Option<Pause> {
+        match self.memory.decode(pc) {
+            ROM_END.. => None,
+            address if self.timex.shows_extension_rom(address) => Some(Pause::ExtensionRom(address)),
+            address => Some(Pause::Rom(address)),
         }
     }
 }

@@ -89,12 +89,12 @@ fn a_missing_rom_byte_is_noted() {
 }
 
 #[test]
-fn a_mapped_rom_runs_as_far_as_a_trap() {
+fn a_mapped_rom_can_be_stepped_through() {
     let mut machine = calling(Model::Zx81, &[0xC7]);
     assert!(machine.map_rom(&[0x03; 100]).is_err());
     machine.map_rom(&[0x03; 8192]).unwrap();
     assert_eq!(machine.run_code(), Pause::Rom(0));
-    machine.execute_rom(&[5], &[]);
+    (0..5).for_each(|_| machine.step());
     assert_eq!((machine.run_code(), machine.cpu.bc), (Pause::Rom(5), 5));
 }
 

@@ -2,6 +2,7 @@
 //!
 //! A firmware has no state of its own. All that it knows is in emulated RAM, where the ROM kept it.
 
+pub(crate) mod entries;
 pub(crate) mod spectrum;
 mod zx81;
 

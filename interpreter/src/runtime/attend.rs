@@ -84,14 +84,14 @@ impl Core {
         answer
     }
 
-    fn set_alarms(&mut self) {
+    pub(super) fn set_alarms(&mut self) {
         let deadline = self.attendance.host.or(self.attendance.budget);
         let is_urgent = self.attendance.started.is_none()
             || self.is_break_down()
             || !self.settings.caches
             || self.attendance.is_memory_tight;
         self.attendance.due = if is_urgent { 0 } else { deadline.statements };
-        self.machine.clock.set_alarm(deadline.time);
+        self.machine.clock.set_alarm(deadline.time.min(self.frame_alarm()));
     }
 
     #[inline(always)]
@@ -162,13 +162,20 @@ impl Core {
     /// Gives the host its turn if that is due. Anything that can take long calls this.
     #[inline]
     pub fn attend(&mut self) -> Result<()> {
-        if !self.machine.clock.is_ringing() {
-            Ok(())
-        } else if self.is_out_of_time() {
-            Err(End::Timeout.into())
-        } else {
-            self.tick(false)
+        if self.machine.clock.is_ringing() { self.answer_alarm() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn answer_alarm(&mut self) -> Result<()> {
+        if self.is_out_of_time() {
+            return Err(End::Timeout.into());
         }
+        self.catch_up();
+        if self.has_interrupt_handler() {
+            self.interrupt_basic()?;
+        }
+        self.set_alarms();
+        if self.machine.clock.now() >= self.attendance.host.time { self.tick(false) } else { Ok(()) }
     }
 
     #[cold]
@@ -186,7 +193,9 @@ impl Core {
         let elapsed = self.machine.clock.now() - self.attendance.frames_counted * frame;
         if elapsed >= frame {
             self.attendance.frames_counted += elapsed / frame;
-            self.firmware.count_frames(self, elapsed / frame);
+            if self.rom_counts_frames() {
+                self.firmware.count_frames(self, elapsed / frame);
+            }
         }
     }
 
@@ -196,10 +205,10 @@ impl Core {
 
     fn wait_until(&mut self, time: u64, is_over: impl Fn(&Self) -> bool) -> Result<()> {
         while self.machine.clock.now() < time && !is_over(self) {
-            let until = match time.min(self.machine.clock.alarm()) {
-                u64::MAX => return Err(End::Waiting.into()),
-                until => until,
-            };
+            if time.min(self.attendance.host.or(self.attendance.budget).time) == u64::MAX {
+                return Err(End::Waiting.into());
+            }
+            let until = time.min(self.machine.clock.alarm());
             self.machine.clock.wait(until.saturating_sub(self.machine.clock.now()).max(1));
             self.attend()?;
         }

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod attend;
+mod code;
 mod control;
 pub(crate) mod cost;
 mod data;
@@ -24,6 +25,7 @@ use sinclair_machine::{Machine, Model};
 
 use self::attend::Attendance;
 pub(crate) use self::attend::{Queued, Typing};
+use self::code::Code;
 pub(crate) use self::control::END_OF_GO_SUBS;
 use self::cost::Costs;
 use self::layout::Layout;
@@ -52,6 +54,8 @@ pub(crate) enum Stop {
     End(End),
     /// Back to the editor with no report, as after NEW.
     Restart,
+    /// Machine code has cut the statement short, and the system variables say what comes next.
+    Abandon,
 }
 
 pub(crate) type Result<T, E = Stop> = std::result::Result<T, E>;
@@ -138,6 +142,7 @@ pub(crate) struct Core {
     /// The program, or the system variables that steer it, changed under the running statement.
     disturbed: bool,
     pub attendance: Attendance,
+    pub code: Code,
     names: Names,
     program: ProgramCache,
     variables: VariableCache,
@@ -167,6 +172,7 @@ impl Core {
             published: 0,
             untidy: false,
             disturbed: false,
+            code: Code::default(),
             names: Names::default(),
             program: ProgramCache::default(),
             variables: VariableCache::default(),

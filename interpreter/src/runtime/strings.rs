@@ -10,7 +10,7 @@ use crate::syntax::tree::Str;
 
 impl Span {
     /// `a$ AND n`.
-    pub(super) fn only_if(self, condition: Number) -> Self {
+    pub fn only_if(self, condition: Number) -> Self {
         if condition.is_zero() { Self { length: 0, ..self } } else { self }
     }
 }

@@ -26,6 +26,8 @@ pub(crate) enum Next {
         statement: u8,
     },
     Statement(Place),
+    /// Wherever the system variables say, as at the end of a statement.
+    Abandoned,
 }
 
 /// How a run through one line's statements ended.
@@ -55,14 +57,19 @@ impl Core {
     }
 
     fn recover(&mut self, stop: Stop) -> Result<Next, End> {
+        let stop = match stop {
+            Stop::Report(report) if self.next != Next::Prompt => {
+                self.publish_afresh();
+                self.offer_report(report)
+            }
+            stop => stop,
+        };
         let report = match stop {
             Stop::Report(report) => report,
+            Stop::Abandon => return Ok(Next::Abandoned),
             Stop::Restart => return Ok(Next::Prompt),
             Stop::End(end) => return Err(end),
         };
-        if self.next != Next::Prompt {
-            self.publish_afresh();
-        }
         // A handler that fails at once must not loop unseen.
         self.spend(self.costs.statement);
         if let Some(Flow::Jump { line, statement }) = self.firmware.trap(self, report) {
@@ -88,6 +95,7 @@ impl Core {
         let index = self.index();
         match self.next {
             Next::Prompt => self.take_command(),
+            Next::Abandoned => self.go_on_as_told(),
             Next::Line(address) if self.line_number_at(address).is_none() => Err(self.finish()),
             Next::Line(address) => Ok(Next::Statement(self.first_place(address))),
             Next::Jump { line, statement } => self.find_statement(&index, line, statement),
@@ -260,6 +268,14 @@ impl Core {
             Flow::Next if self.layout.statements.is_some() => self.go_on_from(end, next_line, after_line).map(Some),
             _ => Ok(Some(after_line)),
         }
+    }
+
+    /// Ends a statement that machine code has cut short.
+    fn go_on_as_told(&mut self) -> Result<Next> {
+        let (place, end) = (self.here, self.published);
+        let rest = Statement { action: Action::Nothing, place, end, cost: 0, counted: false, follows_then: false };
+        self.disturb();
+        Ok(self.tidy_up(&rest, Flow::Next)?.unwrap_or(Next::Prompt))
     }
 
     /// What follows the separator at `address`.

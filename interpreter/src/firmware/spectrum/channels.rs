@@ -3,10 +3,11 @@
 //! A channel is five bytes of RAM: the addresses of its output and input routines, and a letter. Programs change those
 //! addresses, so every byte is sent by way of them.
 
+use sinclair_machine::Cpu;
+
 use super::system::*;
 use super::variant::variant;
 use super::{colour, editor, print, times};
-use crate::host::End;
 use crate::number::Number;
 use crate::report::Report;
 use crate::runtime::{Core, Result};
@@ -143,8 +144,9 @@ pub(crate) fn get(core: &mut Core) -> Result<Option<u8>> {
 
 /// Calls machine code that a program has put in a channel, with `a` in A. An input routine gives a byte by returning
 /// it in A with carry set.
-fn call_program_routine(_core: &mut Core, routine: u16, _a: u8) -> Result<Option<u8>> {
-    Err(End::Rom(routine).into())
+fn call_program_routine(core: &mut Core, routine: u16, a: u8) -> Result<Option<u8>> {
+    core.call_channel(routine, CURCHL.get(core), a)?;
+    Ok(core.machine.cpu.flag(Cpu::CARRY).then_some(core.machine.cpu.a()))
 }
 
 /// OPEN #.
@@ -180,7 +182,7 @@ pub(super) fn is_open(core: &Core, stream: i8) -> bool {
 }
 
 /// INKEY$ #.
-pub(super) fn read_stream(core: &mut Core, number: Number) -> Result<Option<u8>> {
+pub(crate) fn read_stream(core: &mut Core, number: Number) -> Result<Option<u8>> {
     let stream = stream(core, number).map_err(|_| Report::IntegerOutOfRange)?;
     let current = CURCHL.get(core);
     select(core, stream)?;

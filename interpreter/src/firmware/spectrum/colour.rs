@@ -103,10 +103,16 @@ fn contrast(colour: u8) -> u8 {
     if colour & LIGHT == 0 { WHITE } else { 0 }
 }
 
+/// Of the cell that holds this byte of the display file.
+#[inline]
+pub(crate) fn attribute_address(pixels: u16) -> u16 {
+    ATTRIBUTES | pixels >> 3 & 0x300 | pixels & 0xFF
+}
+
 /// Gives the temporary colours to the cell that holds this byte of the display file.
 #[inline]
 pub(crate) fn paint(core: &mut Core, pixels: u16) {
-    let address = ATTRIBUTES | pixels >> 3 & 0x300 | pixels & 0xFF;
+    let address = attribute_address(pixels);
     let mask = MASK_T.get(core);
     let mut attribute = Byte(address).get(core) & mask | ATTR_T.get(core) & !mask;
     if CONTRASTING_PAPER.get(core) {

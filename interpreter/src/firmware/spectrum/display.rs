@@ -124,7 +124,7 @@ fn ask_to_scroll(core: &mut Core, line: u8) -> Result<()> {
 }
 
 /// Returns the line that has come free. The whole screen moves, so that line swaps colours with the bottom one.
-fn scroll_upper_screen(core: &mut Core) -> u8 {
+pub(crate) fn scroll_upper_screen(core: &mut Core) -> u8 {
     scroll(core, TOP_LINE - 1);
     let line = DF_SZ.get(core).wrapping_add(1);
     let (freed, bottom) = (line_attributes(line.clamp(1, TOP_LINE)), line_attributes(1));

@@ -19,6 +19,10 @@ pub(super) fn print(core: &mut Core, stream: i8, items: &[Item]) -> Result<()> {
         NO_TIMEX_KEYWORDS.set(core, true);
     }
     colour::start_temporary(core);
+    print_items(core, items)
+}
+
+fn print_items(core: &mut Core, items: &[Item]) -> Result<()> {
     perform(core, items)?;
     if items.last().is_some_and(Item::is_separator) { Ok(()) } else { put(core, codes::ENTER) }
 }
@@ -42,10 +46,13 @@ fn perform(core: &mut Core, items: &[Item]) -> Result<()> {
     for item in items {
         core.machine.clock.work(if item.is_separator() { times::SEPARATOR } else { times::PRINT_ITEM });
         match item {
-            Item::Value(expr) => match core.value(expr)? {
-                Value::Number(number) => print_number(core, number)?,
-                Value::String(span) => print_string(core, span)?,
-            },
+            Item::Value(expr) => {
+                match core.value(expr)? {
+                    Value::Number(number) => print_number(core, number)?,
+                    Value::String(span) => print_string(core, span)?,
+                }
+                core.print_rest(print_items)?;
+            }
             Item::At(row, column) => {
                 let [row, column] = core.numbers([row, column])?;
                 put_all(core, &[codes::AT, unsigned(core, row)?, unsigned(core, column)?])?;

@@ -18,7 +18,7 @@ pub(crate) const SYMBOL_SHIFT: u8 = 24;
 /// What both shifts give together.
 const EXTEND: u8 = 14;
 /// What is printed on each key but CAPS SHIFT: the columns from the middle of the keyboard out.
-const LEGENDS: &[u8; 39] = b"BHY65TGVNJU74RFCMKI83EDX\x0ELO92WSZ \rP01QA";
+pub(super) const LEGENDS: &[u8; 39] = b"BHY65TGVNJU74RFCMKI83EDX\x0ELO92WSZ \rP01QA";
 /// CAPS SHIFT with 0 to 9: DELETE, EDIT, CAPS LOCK, TRUE and INVERSE VIDEO, the four arrows and GRAPHICS.
 const SHIFTED_DIGITS: [u8; 10] = [DELETE, 7, 6, 4, 5, 8, 10, 11, 9, 15];
 /// SYMBOL SHIFT with 0 to 9.
@@ -40,7 +40,7 @@ const LETTER_KEYWORDS: [(u8, Keyword); 11] = [
 ];
 /// In K mode the letters give the keywords from this one on.
 const NEW: u8 = 230;
-pub(super) const GRAPHICS_MODE: u8 = 2;
+pub(crate) const GRAPHICS_MODE: u8 = 2;
 
 /// The set of KSTATE that a lone key takes: its legend, a count that frees the set, the frames until it repeats, and
 /// its code.

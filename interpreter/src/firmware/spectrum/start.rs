@@ -2,7 +2,7 @@
 
 use super::codes::END_MARK;
 use super::display::{self, LOWER_ROWS};
-use super::keyboard::NO_KEY;
+use super::keyboard::{LEGENDS, NO_KEY};
 use super::system::*;
 use super::variant::variant;
 use super::{ULA_PORT, channels, commands, printer, timex};
@@ -16,6 +16,7 @@ const WHITE: u8 = 7;
 const LEAST_ROOM: u16 = 50;
 
 pub(crate) fn power_on(core: &mut Core) -> Result<()> {
+    core.machine.provide(variant(core).key_table, LEGENDS);
     let udg = u16::MAX - (UDG_BYTES - 1);
     let letters = core.model().font_address() + u16::from(b'A' - b' ') * 8;
     core.machine.memory.copy(letters, udg, UDG_BYTES.into());

@@ -27,7 +27,7 @@ pub(super) const SCREEN_BYTES: Span = Span { address: DISPLAY_FILE, length: PRIN
 const GAP: u64 = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum FileType {
+pub(crate) enum FileType {
     Program,
     Numbers,
     Characters,
@@ -48,7 +48,7 @@ impl FileType {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Header {
+pub(crate) struct Header {
     pub file_type: FileType,
     pub name: [u8; NAME_LENGTH],
     pub length: u16,
@@ -189,7 +189,7 @@ fn save(core: &mut Core, file: File, name: &str) -> Result<()> {
 }
 
 /// The header in a block, if it is one.
-pub(super) fn header_in(block: &[u8]) -> Option<Header> {
+pub(crate) fn header_in(block: &[u8]) -> Option<Header> {
     let [HEADER_FLAG, bytes @ .., _] = block else { return None };
     Header::from_bytes(bytes.try_into().ok()?)
 }

@@ -8,8 +8,9 @@ use crate::runtime::Core;
 pub(crate) struct Variant {
     pub routines: Routines,
     /// Where the channels and the program start.
-    pub chans: u16,
     pub prog: u16,
+    /// Where the ROM lists the legends of the keys, which machine code looks up.
+    pub key_table: u16,
     /// The address above the machine stack, if that is not under RAMTOP.
     pub fixed_stack: Option<u16>,
     pub copyright: &'static [u8],
@@ -58,8 +59,8 @@ const SPECTRUM: Variant = Variant {
         no_input: 0x15C4,
         report: 0x1303,
     },
-    chans: 23734,
     prog: 23755,
+    key_table: 0x0205,
     fixed_stack: None,
     copyright: b"\x7F 1982 Sinclair Research Ltd",
     invalid_colour: "Invalid colour",
@@ -83,8 +84,8 @@ const TIMEX: Variant = Variant {
         no_input: 0x11BF,
         report: 0x0E8D,
     },
-    chans: 26688,
     prog: 26710,
+    key_table: 0x0227,
     fixed_stack: Some(25088),
     copyright: b"\x7F 1982 Sinclair Research Ltd\r\r\x7F 1983 Timex Computer Corp",
     invalid_colour: "Invalid color",

@@ -3,7 +3,7 @@
 use sinclair_machine::{Family, Keys, Model};
 
 use super::code_of;
-use super::system::{INVERSE, NEWLINE};
+use super::system::{DEBOUNCE, INVERSE, KEY_READY, NEWLINE};
 use crate::charset;
 use crate::host::Polled;
 use crate::keyword::Keyword;
@@ -69,6 +69,13 @@ pub fn decode(scanned: u16) -> Option<u16> {
     let key =
         (half_rows.is_power_of_two() && columns.is_power_of_two()).then(|| half_rows.ilog2() * 5 + columns.ilog2())?;
     Some(KEY_TABLE - 1 + key as u16 + u16::from(high & 1) * KEY_COUNT)
+}
+
+/// What a frame does for code that watches CDFLAG: a key is ready once, and only after some frames without one.
+pub fn debounce(core: &mut Core) {
+    let (is_down, wait) = (core.machine.keyboard.down().without(Keys::SHIFT) != Keys::NONE, core.peek(DEBOUNCE));
+    KEY_READY.set(core, is_down && wait == 0);
+    core.set(DEBOUNCE, if is_down { 0x0F } else { (wait & 0x1F) >> 1 });
 }
 
 pub fn inkey(core: &mut Core) -> Span {

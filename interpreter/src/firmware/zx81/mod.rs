@@ -1,7 +1,7 @@
 //! The ZX81 and TS1000.
 
 pub(super) mod display;
-mod editor;
+pub(super) mod editor;
 pub(super) mod keys;
 pub(super) mod list;
 pub(super) mod print;
@@ -104,6 +104,9 @@ impl Firmware for Zx81 {
             let count = core.word(FRAMES);
             let flag = if count == 0 { NOT_PAUSING } else { count & NOT_PAUSING };
             core.set_word(FRAMES, count.wrapping_sub(frames as u16) & !NOT_PAUSING | flag);
+            if core.is_running_code() {
+                keys::debounce(core);
+            }
         }
     }
 
@@ -175,6 +178,11 @@ pub(super) fn set_slow(core: &mut Core, slow: bool) {
     let stretch = if core.model() == Model::Ts1000 { time::SLOW_AT_60_HZ } else { time::SLOW_AT_50_HZ };
     core.machine.clock.set_stretch(if slow { stretch } else { 0 });
     (core.machine.nmi_generator, core.machine.blanked) = (slow, !slow);
+}
+
+/// Goes back to the mode that FAST or SLOW last chose.
+pub(super) fn restore_mode(core: &mut Core) {
+    set_slow(core, SLOW_WANTED.is_set(core));
 }
 
 /// Even FAST mode shows the picture while it waits.

@@ -27,7 +27,10 @@ const CONVERSION_ROOM: usize = 39;
 pub fn items(core: &mut Core, items: &[Item]) -> Result<()> {
     for item in items {
         match item {
-            Item::Value(expr) => core.value(expr).and_then(|found| value(core, found))?,
+            Item::Value(expr) => {
+                core.value(expr).and_then(|found| value(core, found))?;
+                core.print_rest(self::items)?;
+            }
             Item::At(row, column) => {
                 let [row, column] = core.numbers([row, column])?;
                 let position = display::position_at(core, magnitude(core, row)?, magnitude(core, column)?)?;

@@ -23,6 +23,7 @@ pub const MEM: u16 = 16415;
 pub const DF_SZ: u16 = 16418;
 pub const S_TOP: u16 = 16419;
 pub const LAST_K: u16 = 16421;
+pub const DEBOUNCE: u16 = 16423;
 pub const MARGIN: u16 = 16424;
 pub const OLDPPC: u16 = ZX81.oldppc;
 pub const FLAGX: u16 = 16429;
@@ -53,6 +54,7 @@ pub const NO_LEADING_SPACE: Flag = Flag(FLAGS, 0x01);
 pub const TO_PRINTER: Flag = Flag(FLAGS, 0x02);
 pub const RUNNING: Flag = Flag(FLAGS, 0x80);
 pub const IN_INPUT: Flag = Flag(FLAGX, 0x20);
+pub const KEY_READY: Flag = Flag(CDFLAG, 0x01);
 pub const SLOW_WANTED: Flag = Flag(CDFLAG, 0x40);
 pub const SLOW_NOW: Flag = Flag(CDFLAG, 0x80);
 

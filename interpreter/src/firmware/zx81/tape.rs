@@ -1,7 +1,7 @@
 //! SAVE and LOAD. A file is all of memory from VERSN to E_LINE, so a program that saved itself goes on when loaded.
 
-use super::set_slow;
 use super::system::*;
+use super::{restore_mode, set_slow};
 use crate::report::Report;
 use crate::runtime::{Core, Result, Span};
 use crate::screen;
@@ -22,7 +22,7 @@ pub fn save(core: &mut Core, name: Span) -> Result<()> {
     set_slow(core, false);
     let image = core.machine.memory.slice(VERSN, usize::from(core.word(E_LINE).saturating_sub(VERSN)));
     core.host.save(&format!("{name}.p"), image);
-    set_slow(core, SLOW_WANTED.is_set(core));
+    restore_mode(core);
     Ok(())
 }
 
@@ -44,6 +44,6 @@ pub fn load_next(core: &mut Core, name: &str) -> Result<()> {
     core.set_word(MEM, MEMBOT);
     IN_INPUT.set(core, false);
     core.forget();
-    set_slow(core, SLOW_WANTED.is_set(core));
+    restore_mode(core);
     Ok(())
 }

@@ -1,0 +1,91 @@
+//! What machine code finds in the registers and on the stack when BASIC calls it.
+
+use sinclair_machine::Model;
+
+pub(crate) struct Landmarks {
+    /// USR's code returns to STACK-BC, and that returns to `after_usr`.
+    pub stack_bc: u16,
+    pub after_usr: u16,
+    /// Where a channel's routine returns to. An interrupt handler's does too.
+    pub after_call: u16,
+    /// The address that ERR_SP points at.
+    pub report: u16,
+    /// The Spectrum's statements return here, to look for BREAK.
+    pub statement_return: Option<u16>,
+    pub past_break_test: u16,
+    pub iy: u16,
+    /// Unless `af` is given, A is the low byte of the code's address.
+    pub af: Option<u16>,
+    pub flags: u16,
+    /// BC', DE' and HL'.
+    pub alternates: [u16; 3],
+    pub usr_depths: Depths,
+    /// System variables.
+    pub(super) basic_flags: u16,
+    pub(super) breg: u16,
+    pub(super) mem: u16,
+    pub(super) membot: u16,
+}
+
+/// The bytes on the Z80's stack under USR's two return addresses, by the kind of statement.
+pub(crate) struct Depths {
+    pub randomize: u16,
+    pub assignment: u16,
+    pub print: u16,
+    pub other: u16,
+}
+
+pub(super) const ZX81: Landmarks = Landmarks {
+    stack_bc: 0x1520,
+    after_usr: 0x19A7,
+    after_call: 0x0805,
+    report: 0x0676,
+    statement_return: None,
+    past_break_test: 0x06A5,
+    iy: 0x4000,
+    af: None,
+    flags: 0x7C,
+    alternates: [0x8102, 0x002B, 0x10D2],
+    usr_depths: Depths { randomize: 14, assignment: 12, print: 10, other: 12 },
+    basic_flags: 16385,
+    breg: 16414,
+    mem: 16415,
+    membot: 16477,
+};
+
+pub(super) const ZX48: Landmarks = Landmarks {
+    stack_bc: 0x2D2B,
+    after_usr: 0x3365,
+    after_call: 0x15FE,
+    report: 0x1303,
+    statement_return: Some(0x1B76),
+    past_break_test: 0x1B7D,
+    iy: 0x5C3A,
+    af: None,
+    flags: 0x54,
+    alternates: [0x1721, 0x369B, 0x2758],
+    usr_depths: Depths { randomize: 16, assignment: 16, print: 16, other: 14 },
+    basic_flags: 23611,
+    breg: 23655,
+    mem: 23656,
+    membot: 23698,
+};
+
+pub(super) const TS2068: Landmarks = Landmarks {
+    stack_bc: 0x30E9,
+    after_usr: 0x3882,
+    after_call: 0x1202,
+    report: 0x0E8D,
+    statement_return: Some(0x1AB9),
+    past_break_test: 0x1AC0,
+    af: Some(0xFF93),
+    alternates: [0x1721, 0x3AB6, 0x2B16],
+    usr_depths: Depths { randomize: 20, assignment: 20, print: 20, other: 18 },
+    ..ZX48
+};
+
+impl Landmarks {
+    pub fn of(model: Model) -> &'static Self {
+        [&ZX81, &ZX48, &TS2068][super::column(model)]
+    }
+}
