@@ -19,6 +19,7 @@ pub(super) const SECTION: Section = Section { title: "Reports, jumps and restart
     entry([0x0D9A, 0x1C8A, 0x1BED], "REPORT-C", 190, "Gives report C.", |_| Err(Report::Nonsense.into())),
     entry([0x0EAD, 0x1E9F, 0x1F29], "REPORT-B", 190, "Gives report B.", |_| Err(Report::IntegerOutOfRange.into())),
     entry([NONE, ZX48.report, TS2068.report], "MAIN-4", 0, "Shows the report that ERR_NR holds.", show_report),
+    entry([NONE, ZX48.report + 1, NONE], "MAIN-4+1", 0, "The same.", show_report),
     entry([0x0419, 0x12A2, 0x0E28], "MAIN-EXEC", 0, "Goes back to the editor with no report.", to_editor),
     entry([NONE, 0x12A9, 0x0E2F], "MAIN-1", 0, "The same.", to_editor),
     entry([NONE, 0x12AC, 0x0E32], "MAIN-2", 0, "The same.", to_editor),

@@ -8,6 +8,7 @@ use crate::runtime::Core;
 pub(crate) struct Variant {
     pub routines: Routines,
     /// Where the channels and the program start.
+    pub chans: u16,
     pub prog: u16,
     /// Where the ROM lists the legends of the keys, which machine code looks up.
     pub key_table: u16,
@@ -59,6 +60,7 @@ const SPECTRUM: Variant = Variant {
         no_input: 0x15C4,
         report: 0x1303,
     },
+    chans: 23734,
     prog: 23755,
     key_table: 0x0205,
     fixed_stack: None,
@@ -84,6 +86,7 @@ const TIMEX: Variant = Variant {
         no_input: 0x11BF,
         report: 0x0E8D,
     },
+    chans: 26688,
     prog: 26710,
     key_table: 0x0227,
     fixed_stack: Some(25088),
