@@ -4,7 +4,9 @@
 
 mod charset;
 mod firmware;
+mod help;
 mod host;
+mod inspect;
 mod interpreter;
 mod keyword;
 mod lint;
@@ -17,7 +19,9 @@ mod screen;
 mod script;
 mod syntax;
 
+pub use help::Help;
 pub use host::{Context, Deadline, End, Host, Keystroke, Polled, Prompt, Reply, Warning};
+pub use inspect::{Datum, Loop, Refusal, Statement, SystemVariable, Variable};
 pub use interpreter::{Budget, Interpreter, Settings};
 pub use lint::{Finding, Severity};
 pub use listing::{Line, Listing, Notation, Program, RenumberError, Renumbering, TextError, UnknownNotation};

@@ -70,6 +70,13 @@ pub(crate) fn tokenize(model: Model, text: &str) -> Result<Vec<u8>, TextError> {
     known_codes(model, text, &row, &typed_tokens(model, &glyphs::read(model, Notation::Plain, &row.text)))
 }
 
+/// An error at the place in `text` that [`tokenize`] turned into the byte at `index`.
+pub(crate) fn typing_error(model: Model, text: &str, index: usize, cause: &str) -> TextError {
+    let row = Row::new(text, 0);
+    let tokens = typed_tokens(model, &glyphs::read(model, Notation::Plain, &row.text));
+    TextError::at(text, tokens.get(index).map_or(text.len(), |glyph| row.origin(glyph.at)), cause.to_owned())
+}
+
 /// The codes of `text`, with no word taken for a keyword.
 pub(crate) fn literal(model: Model, text: &str) -> Result<Vec<u8>, TextError> {
     let row = Row::new(text, 0);

@@ -32,6 +32,8 @@ pub(crate) struct Attendance {
     budget: Deadline,
     pub started: Option<u64>,
     pub frames_counted: u64,
+    /// The T-states spent waiting for typing.
+    pub idle: u64,
     keys: Keys,
     presses: u64,
     pub queued: VecDeque<Queued>,
@@ -47,6 +49,7 @@ impl Attendance {
             budget: Deadline::NEVER,
             started: None,
             frames_counted: 0,
+            idle: 0,
             keys: Keys::NONE,
             presses: 0,
             queued: VecDeque::new(),
@@ -238,8 +241,9 @@ impl Core {
         loop {
             match self.try_read(prompt)? {
                 Some(typing) => return Ok(typing),
-                None => self.wait(self.model().frame_length())?,
+                None => self.attendance.idle += self.model().frame_length(),
             }
+            self.wait(self.model().frame_length())?;
         }
     }
 
@@ -281,6 +285,14 @@ impl Core {
         if self.attendance.keeps_transcript {
             self.host.print(text);
         }
+    }
+
+    /// Runs `print`, whose output is the machine's own and not the program's.
+    pub fn untranscribed<T>(&mut self, print: impl FnOnce(&mut Self) -> T) -> T {
+        let keeps_transcript = std::mem::take(&mut self.attendance.keeps_transcript);
+        let outcome = print(self);
+        self.attendance.keeps_transcript = keeps_transcript;
+        outcome
     }
 
     /// The next block for a LOAD of `name`. The tape never rewinds.

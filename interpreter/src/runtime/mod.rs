@@ -1,6 +1,7 @@
 //! The tree walker. Emulated RAM is the only truth: trees and variables' addresses are caches over it.
 
 mod arrays;
+mod aside;
 mod attend;
 mod code;
 mod control;

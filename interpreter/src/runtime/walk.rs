@@ -76,12 +76,17 @@ impl Core {
             self.clear_work_space();
             return Ok(Next::Jump { line, statement });
         }
+        self.give(report);
+        Ok(Next::Prompt)
+    }
+
+    /// Shows a report, and tells the host.
+    pub(super) fn give(&mut self, report: Report) {
         let line = Some(self.word(self.layout.ppc)).filter(|&line| line < COMMAND_LINES).unwrap_or(0);
         let statement = self.layout.statements.map_or(1, |variables| self.peek(variables.subppc));
         let text = self.firmware.report(self, report);
         self.last_report = Some(Reported { report, line, statement, text });
         self.announce_report();
-        Ok(Next::Prompt)
     }
 
     fn step(&mut self) -> Result<Next> {

@@ -1,0 +1,120 @@
+//! Looking into a machine that has stopped, as a debugger does. Nothing here changes it.
+
+mod system;
+mod variables;
+
+use std::ops::Range;
+
+pub use self::system::SystemVariable;
+pub use self::variables::{Datum, Loop, Variable};
+use crate::host::{Host, Prompt};
+use crate::interpreter::Interpreter;
+use crate::listing::{self, TextError};
+use crate::report::Report;
+use crate::runtime::{COMMAND_LINE, Core, END_OF_GO_SUBS, LINE_HEADER, Next};
+use crate::syntax::tree::Place;
+
+/// Why some typed text had no effect, or no value.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The syntax check fails.
+    #[error("{}", .0.cause)]
+    Syntax(#[from] TextError),
+    /// The machine would give this report.
+    #[error("{}", .0.message())]
+    Report(Report),
+    /// It waits, takes more than a minute of the machine's time, or calls a ROM routine that we lack.
+    #[error("it does not finish")]
+    Unfinished,
+}
+
+/// The statement of the program that is about to run.
+pub struct Statement<'a> {
+    core: &'a Core,
+    place: Place,
+}
+
+impl Statement<'_> {
+    /// Its line, and its number within that from 1. On a ZX81 the statement after THEN is number 1 too.
+    pub fn position(&self) -> (u16, u8) {
+        (self.place.line, self.place.statement)
+    }
+
+    /// Whether it is the first of its line.
+    pub fn starts_line(&self) -> bool {
+        self.place.statement == 1 && self.core.peek(self.place.start.wrapping_sub(1)) != self.core.codes.then
+    }
+
+    /// The whole line without its number, and where in that the statement lies.
+    pub fn text(&self) -> (String, Range<usize>) {
+        let (core, Place { start, next_line, .. }) = (self.core, self.place);
+        let after = |&line: &u16| Some(core.line_after(line)).filter(|&next| line < next && next < start);
+        let line = std::iter::successors(Some(core.program_start()), after).last().unwrap_or(start);
+        let first = line.saturating_add(LINE_HEADER).min(start);
+        let body = core.machine.memory.slice(first, usize::from(next_line.saturating_sub(first)));
+        let from = usize::from(start - first).min(body.len());
+        let is_remark = body.get(from + core.codes.skip_blanks(&body[from..])).copied()
+            == crate::keyword::Keyword::Rem.code(core.model());
+        let to = if is_remark { body.len() } else { from + core.codes.statement_length(&body[from..]) };
+        let to = to + usize::from(body.get(to) == Some(&core.codes.then));
+        let listed = listing::list(core.model(), body);
+        let span = &listed.text[listed.offsets[from]..listed.offsets[to]];
+        let start = listed.offsets[to] - span.trim_start().len();
+        let span = start..start + span.trim().len();
+        (listed.text, span)
+    }
+}
+
+impl<H: Host> Interpreter<H> {
+    /// What the run would go on with. There is nothing after a report, or in a direct command.
+    pub fn statement(&self) -> Option<Statement<'_>> {
+        match self.core.next {
+            Next::Statement(place) if place.line != COMMAND_LINE => Some(Statement { core: &self.core, place }),
+            _ => None,
+        }
+    }
+
+    /// The GO SUB statements that have yet to be returned from, the latest first, as line and statement. The line of
+    /// a direct command is 0.
+    pub fn go_subs(&self) -> impl Iterator<Item = (u16, u8)> {
+        let core = &self.core;
+        let has_statements = core.layout.statements.is_some();
+        let entries = core.bytes_from(core.stack.wrapping_add(2)).chunks_exact(2 + usize::from(has_statements));
+        entries.take_while(|entry| entry[1] != END_OF_GO_SUBS).map(move |entry| {
+            let line = u16::from_le_bytes([entry[0], entry[1]]).wrapping_sub(u16::from(!has_statements));
+            (if line == COMMAND_LINE { 0 } else { line }, entry.get(2).map_or(1, |next| next.wrapping_sub(1)))
+        })
+    }
+
+    /// The variables, in the order that they lie in memory.
+    pub fn variables(&self) -> Vec<Variable> {
+        variables::all(&self.core)
+    }
+
+    /// The value of an expression. It is worked out on a copy of the machine, so even RND and USR change nothing.
+    pub fn evaluate(&self, expression: &str) -> Result<Datum, Refusal> {
+        let mut copy = self.core.scratch_copy();
+        let value = copy.evaluate_aside(expression)?;
+        Ok(Datum::of(&copy, value))
+    }
+
+    /// Whether the machine would accept `text` at this prompt. The answer to a string INPUT is taken as it stands.
+    pub fn check(&self, prompt: Prompt, text: &str) -> Result<(), TextError> {
+        let model = self.core.model();
+        match prompt {
+            Prompt::Command => self.core.checked_line(text).map(drop),
+            Prompt::Number if text.trim().eq_ignore_ascii_case("STOP") => Ok(()),
+            Prompt::Number => self.core.scratch_copy().checked_value(text, true).map(drop),
+            _ => listing::literal(model, text).map(drop),
+        }
+    }
+
+    /// How much of [`Self::seconds`] was spent waiting for something to be typed.
+    pub fn seconds_idle(&self) -> f64 {
+        self.core.attendance.idle as f64 / self.core.model().hz() as f64
+    }
+}
+
+#[cfg(test)]
+mod tests;
