@@ -1,7 +1,7 @@
 //! DIM, subscripts and slices. After its length, an array holds its number of dimensions and then each of them.
 
 use super::variables::{SIZED_HEADER, TOP_BIT};
-use super::{Core, Result, Span};
+use super::{Core, Result, Span, cost};
 use crate::report::Report;
 use crate::syntax::text::NUMBER_LENGTH;
 use crate::syntax::tree::{Element, Num, Subscript};
@@ -30,7 +30,7 @@ impl Core {
         self.machine.memory.slice_mut(address, size).fill(blank);
         self.machine.memory.store(address, &header);
         self.set_word(address.wrapping_add(1), size as u16 - SIZED_HEADER);
-        self.spend(self.costs.moving_byte * size as u32);
+        self.spend(cost::MOVING_BYTE * size as u32);
         Ok(())
     }
 
@@ -75,12 +75,22 @@ impl Core {
         })
     }
 
-    /// A string variable, or a row of an array of characters, and then any slice of it.
-    pub(super) fn subscripted(&mut self, name: Name, subscripts: &[Subscript]) -> Result<Span> {
+    #[inline(always)]
+    pub(super) fn string_variable(&mut self, name: Name) -> Result<Span> {
         let start = self.variable(name)?;
+        if self.peek(start) & TOP_BIT == 0 { Ok(self.simple_string(start)) } else { self.subscripted_at(start, &[]) }
+    }
+
+    #[inline(always)]
+    pub(super) fn simple_string(&self, start: u16) -> Span {
+        Span { address: start.wrapping_add(SIZED_HEADER), length: self.word(start.wrapping_add(1)) }
+    }
+
+    /// A string variable, or a row of an array of characters, and then any slice of it.
+    pub(super) fn subscripted_at(&mut self, start: u16, subscripts: &[Subscript]) -> Result<Span> {
         let contents = start.wrapping_add(SIZED_HEADER);
         let (whole, rows) = if self.peek(start) & TOP_BIT == 0 {
-            (Span { address: contents, length: self.word(start.wrapping_add(1)) }, 0)
+            (self.simple_string(start), 0)
         } else {
             let rows = usize::from(self.peek(contents).wrapping_sub(1));
             let (at, row) = self.row(contents.wrapping_add(1), rows, subscripts)?;

@@ -3,12 +3,12 @@
 
 use super::program::LINE_HEADER;
 use super::variables::TOP_BIT;
-use super::{COMMAND_LINE, Core, Flow, Result};
+use super::{COMMAND_LINE, Core, Flow, Result, cost};
 use crate::keyword::Keyword;
 use crate::number::Number;
 use crate::report::Report;
 use crate::syntax::Name;
-use crate::syntax::tree::{Num, Operator};
+use crate::syntax::tree::Num;
 
 /// The parts of a loop's variable, counted from its name.
 const VALUE: u16 = 1;
@@ -131,7 +131,10 @@ impl Core {
         }
         let [value, limit, step]: [Number; 3] =
             [VALUE, LIMIT, STEP].map(|part| self.number_at(address.wrapping_add(part)));
-        let value = self.apply(Operator::Add, value, step)?;
+        let value = self.arithmetic.add(value, step)?;
+        if !value.is_small_integer() {
+            self.spend(self.costs.floating_loop);
+        }
         self.set_number(address.wrapping_add(VALUE), value);
         match self.arithmetic.loop_is_over(value, limit, step)? {
             true => Ok(Flow::Next),
@@ -163,7 +166,7 @@ impl Core {
             while self.line_number_at(line).is_some() && self.line_after(line) > line {
                 let first = self.meaningful_after(line.wrapping_add(LINE_HEADER - 1));
                 line = self.line_after(line);
-                self.spend(self.costs.passing_statement);
+                self.spend(cost::SKIPPING_LINE);
                 if Some(self.peek(first)) == wanted && self.is_loop_letter(name, first) {
                     break;
                 }

@@ -22,10 +22,11 @@ pub(super) struct Search {
 
 impl Search {
     pub fn skip_statement(&mut self, core: &Core) {
-        let length = core.codes.statement_length(core.bytes_from(self.address.wrapping_add(1)));
+        let bytes = core.bytes_from(self.address.wrapping_add(1));
+        let length = core.codes.statement_length(bytes);
         self.address = self.address.saturating_add(length as u16).saturating_add(1);
         self.statement = self.statement.wrapping_add(1);
-        self.cost += core.costs.passing_statement + core.costs.passing_byte * length as u32;
+        self.cost += cost::of_passing(core.model(), &bytes[..length]);
     }
 }
 

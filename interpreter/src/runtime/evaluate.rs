@@ -1,6 +1,6 @@
 //! Numeric expressions. Both sides of every operator are evaluated, left first.
 
-use super::{Core, Result, Span, Stop, Value};
+use super::{Core, Result, Span, Stop, Value, cost};
 use crate::keyword::Keyword;
 use crate::number::{Number, Relation};
 use crate::report::Report;
@@ -12,6 +12,7 @@ const UDG_COUNT: u8 = 21;
 const FIRST_UDG: u8 = 144;
 
 impl Core {
+    #[inline]
     pub fn value(&mut self, expr: &Expr) -> Result<Value> {
         match expr {
             Expr::Num(number) => self.number(number).map(Value::Number),
@@ -47,7 +48,10 @@ impl Core {
 
     /// Rounded, and from 0 to 65535.
     #[inline(always)]
-    pub fn whole(&self, number: Number) -> Result<u16> {
+    pub fn whole(&mut self, number: Number) -> Result<u16> {
+        if !number.is_small_integer() {
+            self.spend(self.costs.rounding);
+        }
         match self.arithmetic.round(number) {
             Some((whole, false)) => Ok(whole),
             _ => Err(Report::IntegerOutOfRange.into()),
@@ -56,7 +60,7 @@ impl Core {
 
     /// Rounded, and from 0 to 255.
     #[inline]
-    pub fn byte(&self, number: Number) -> Result<u8> {
+    pub fn byte(&mut self, number: Number) -> Result<u8> {
         u8::try_from(self.whole(number)?).map_err(|_| Report::IntegerOutOfRange.into())
     }
 
@@ -77,6 +81,14 @@ impl Core {
     #[inline(always)]
     fn compare(&mut self, relation: Relation, operands: &[Num; 2]) -> Result<bool> {
         let (left, right) = self.operands(operands)?;
+        self.relate(relation, left, right)
+    }
+
+    #[inline(always)]
+    fn relate(&mut self, relation: Relation, left: Number, right: Number) -> Result<bool> {
+        if !(left.is_small_integer() && right.is_small_integer()) {
+            self.spend(self.costs.floating_comparison + if left == right { cost::EQUAL_FLOATS } else { 0 });
+        }
         Ok(self.arithmetic.relate(relation, left, right)?)
     }
 
@@ -146,7 +158,7 @@ impl Core {
             Operator::Power => return Ok(arithmetic.power(left, right)?),
             Operator::And => return Ok(if arithmetic.is_zero(right) { arithmetic.truth(false) } else { left }),
             Operator::Or => return Ok(if arithmetic.is_zero(right) { left } else { arithmetic.truth(true) }),
-            Operator::Compare(relation) => return Ok(arithmetic.truth(arithmetic.relate(relation, left, right)?)),
+            Operator::Compare(relation) => return Ok(arithmetic.truth(self.relate(relation, left, right)?)),
         };
         if !result.is_small_integer() {
             self.spend(floating_cost);
@@ -180,7 +192,10 @@ impl Core {
             Keyword::Atn => arithmetic.atn(operand)?,
             Keyword::Ln => arithmetic.ln(operand)?,
             Keyword::Exp => arithmetic.exp(operand)?,
-            Keyword::Int => arithmetic.int(operand)?,
+            Keyword::Int => {
+                self.spend(if operand.is_negative() { cost::NEGATIVE_INT } else { 0 });
+                arithmetic.int(operand)?
+            }
             Keyword::Sqr => arithmetic.sqr(operand)?,
             Keyword::Sgn => arithmetic.sgn(operand),
             Keyword::Abs => arithmetic.abs(operand),

@@ -167,10 +167,13 @@ impl Core {
     pub(super) fn parse_line(&mut self, place: Place, address: u16) -> Line {
         let (model, bytes) = (self.model(), self.machine.memory.slice(address, usize::MAX));
         let mut line = syntax::line(model, &mut self.names, bytes, place);
+        let mut passing_cost = 0;
         for statement in &mut line.statements {
             let [start, end] =
                 [statement.place.start, statement.end].map(|at| usize::from(at.wrapping_sub(place.start)));
             statement.cost = cost::of_statement(model, &bytes[start..end]);
+            passing_cost += cost::of_passing(model, &bytes[start..end]);
+            statement.passing_cost = passing_cost;
             statement.counted &= place.line != COMMAND_LINE;
         }
         line

@@ -1,7 +1,7 @@
 //! Moving memory: the make-room and reclaim pair, the room check, the work space and the calculator stack.
 
 use super::headroom::AMPLE;
-use super::{Core, Result, Span, Value};
+use super::{Core, Result, Span, Value, cost};
 use crate::number::Number;
 use crate::report::Report;
 use crate::syntax::text::NUMBER_LENGTH;
@@ -54,7 +54,7 @@ impl Core {
     /// Closes up `length` bytes at `at`.
     pub fn reclaim(&mut self, at: u16, length: usize) {
         let end = at.wrapping_add(length as u16);
-        self.variables.remove(at..end, self.costs.passing_variable);
+        self.variables.remove(at..end, cost::PASSING_VARIABLE);
         self.shift(at, end, at);
     }
 
@@ -66,10 +66,14 @@ impl Core {
         }
         let length = self.word(self.layout.stkend).checked_sub(from).map_or(0, |length| usize::from(length) + 1);
         self.machine.memory.copy(from, to, length);
-        self.spend(self.costs.moving + self.costs.moving_byte * length as u32);
-        for pointer in (self.layout.first_pointer..self.layout.stkend + 2).step_by(2) {
-            let address = self.word(pointer);
-            self.set_word(pointer, if address > fixed { address.wrapping_add(distance) } else { address });
+        self.spend(self.costs.moving + cost::MOVING_BYTE * length as u32);
+        let pointers = self
+            .machine
+            .memory
+            .slice_mut(self.layout.first_pointer, usize::from(self.layout.stkend + 2 - self.layout.first_pointer));
+        for pointer in pointers.as_chunks_mut().0 {
+            let address = u16::from_le_bytes(*pointer);
+            *pointer = if address > fixed { address.wrapping_add(distance) } else { address }.to_le_bytes();
         }
         self.variables.shift(from, distance);
     }

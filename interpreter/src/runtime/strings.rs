@@ -1,8 +1,6 @@
 //! String expressions. A result is a span of RAM: in the program, in a variable or in the work space.
 
-use std::cmp::Ordering;
-
-use super::{Core, Result, Span, Value};
+use super::{Core, Result, Span, Value, cost};
 use crate::charset;
 use crate::keyword::Keyword;
 use crate::number::{Number, Relation};
@@ -21,17 +19,27 @@ impl Core {
         self.machine.memory.slice(span.address, usize::from(span.length))
     }
 
+    /// Most operands are literals or simple variables, so those need no call.
+    #[inline(always)]
     pub fn string(&mut self, expr: &Str) -> Result<Span> {
         match expr {
             Str::Literal(offset, length) => Ok(Span { address: self.address_of(*offset), length: *length }),
+            Str::Variable(name) => self.string_variable(*name),
+            _ => self.string_operation(expr),
+        }
+    }
+
+    fn string_operation(&mut self, expr: &Str) -> Result<Span> {
+        match expr {
             Str::Unquoted(bytes) => {
                 // The ROM takes a byte more than it needs.
                 let span = self.temporary(bytes)?;
                 self.reserve(1).and(Ok(span))
             }
-            Str::Variable(name) => self.subscripted(*name, &[]),
             Str::Argument(address) => Ok(Span::unstacked(self.number_at(*address))),
-            Str::Subscripted(name, subscripts) => self.subscripted(*name, subscripts),
+            Str::Subscripted(name, subscripts) => {
+                self.variable(*name).and_then(|start| self.subscripted_at(start, subscripts))
+            }
             Str::Slice(string, slice) => self.string(string).and_then(|whole| self.slice(whole, slice)),
             Str::Join(operands) => {
                 let (left, right) = (self.string(&operands[0])?, self.string(&operands[1])?);
@@ -41,7 +49,9 @@ impl Core {
             Str::Stacked(operator, operands) => self.stacked(*operator, operands).map(Span::unstacked),
             Str::Chr(code) => {
                 let code = self.number(code).and_then(|code| self.byte(code))?;
-                self.temporary(&[code])
+                let address = self.reserve(1)?;
+                self.set(address, code);
+                Ok(Span { address, length: 1 })
             }
             Str::Digits(number) => self.number(number).and_then(|number| self.firmware.digits(self, number)),
             Str::Val(string) => self.val(string, true).map(Span::unstacked),
@@ -56,6 +66,7 @@ impl Core {
                 Ok(span)
             }
             Str::Nonsense(before) => Err(self.nonsense(before)),
+            Str::Literal(..) | Str::Variable(_) => self.string(expr),
         }
     }
 
@@ -65,26 +76,29 @@ impl Core {
         let address = self.reserve(length)?;
         self.machine.memory.copy(left.address, address, usize::from(left.length));
         self.machine.memory.copy(right.address, address.wrapping_add(left.length), usize::from(right.length));
-        self.spend(self.costs.moving_byte * length as u32);
+        self.spend(cost::MOVING_BYTE * length as u32);
         Ok(Span { address, length: length as u16 })
     }
 
-    pub fn relate_strings(&self, relation: Relation, left: Span, right: Span) -> bool {
+    pub fn relate_strings(&mut self, relation: Relation, left: Span, right: Span) -> bool {
         let (left, right) = (self.text(left), self.text(right));
+        let shared = left.iter().zip(right).take_while(|(left, right)| left == right).count();
+        let order = left.get(shared).cmp(&right.get(shared));
+        self.spend(cost::COMPARING_BYTE * shared as u32);
         match relation {
-            Relation::Equal => left == right,
-            Relation::NotEqual => left != right,
-            Relation::Less => left.cmp(right) == Ordering::Less,
-            Relation::Greater => left.cmp(right) == Ordering::Greater,
-            Relation::LessOrEqual => left <= right,
-            Relation::GreaterOrEqual => left >= right,
+            Relation::Equal => order.is_eq(),
+            Relation::NotEqual => order.is_ne(),
+            Relation::Less => order.is_lt(),
+            Relation::Greater => order.is_gt(),
+            Relation::LessOrEqual => order.is_le(),
+            Relation::GreaterOrEqual => order.is_ge(),
         }
     }
 
     /// A number as PRINT shows it, in the machine's codes.
     pub fn digits(&mut self, number: Number) -> Vec<u8> {
         let text = self.arithmetic.print(number);
-        self.spend(self.costs.of_printing(number, &text));
+        self.spend(self.costs.of_printing(number));
         text.chars().filter_map(|character| charset::code(self.model().family(), character)).collect()
     }
 

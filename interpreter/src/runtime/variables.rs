@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::room::END_OF_VARIABLES;
-use super::{Core, Result, Span, Value};
+use super::{Core, Result, Span, Value, cost};
 use crate::number::Number;
 use crate::report::Report;
 use crate::syntax::text::NUMBER_LENGTH;
@@ -87,7 +87,10 @@ pub(crate) enum Destination {
     Number,
     NewNumber(Name),
     /// A whole simple string, which is made afresh at the end of the variables.
-    String(Name),
+    String {
+        name: Name,
+        exists: bool,
+    },
     /// So many characters of a string or array, to which the value is cut or padded.
     Slice(u16),
 }
@@ -112,7 +115,17 @@ impl Core {
 
     #[cold]
     fn search_variables(&mut self, name: Name) -> Option<u16> {
-        let wanted = self.stored_name(name);
+        let (short, long);
+        let wanted: &[u8] = match name.letter() {
+            Some(letter) => {
+                short = [self.first_byte(name.kind(), letter)];
+                &short
+            }
+            None => {
+                long = self.stored_name(name);
+                &long
+            }
+        };
         let (mut at, mut cost) = (self.word(self.layout.vars), 0);
         let found = loop {
             let first = self.peek(at) & !TOP_BIT;
@@ -121,7 +134,11 @@ impl Core {
             }
             match self.next_item(at) {
                 next if first == 0 || next <= at => break None,
-                next => (at, cost) = (next, cost + self.costs.passing_variable),
+                next => {
+                    let long_name = if first & !LETTER == LONG_NUMBER { cost::LONG_NAME } else { 0 };
+                    let similar_name = if first == wanted[0] & !TOP_BIT { cost::SIMILAR_NAME } else { 0 };
+                    (at, cost) = (next, cost + cost::PASSING_VARIABLE + long_name + similar_name);
+                }
             }
         };
         self.spend(cost);
@@ -165,6 +182,7 @@ impl Core {
     }
 
     /// Finds what `target` stands for, as the ROM does before it looks at the value.
+    #[inline]
     pub fn locate(&mut self, target: &Target) -> Result<Destination> {
         let (address, destination) = match target {
             Target::Number(name) => match self.find_variable(*name) {
@@ -172,14 +190,16 @@ impl Core {
                 None => return Ok(Destination::NewNumber(*name)),
             },
             Target::Element(element) => (self.element(element)?.wrapping_sub(1), Destination::Number),
-            Target::String(string) => match string {
-                Str::Variable(name)
-                    if self.find_variable(*name).is_none_or(|found| self.peek(found) & TOP_BIT == 0) =>
-                {
-                    return Ok(Destination::String(*name));
+            Target::String(Str::Variable(name)) => match self.find_variable(*name) {
+                None => return Ok(Destination::String { name: *name, exists: false }),
+                Some(start) if self.peek(start) & TOP_BIT == 0 => {
+                    (start.wrapping_add(SIZED_HEADER), Destination::String { name: *name, exists: true })
                 }
-                _ => self.string(string).map(|span| (span.address, Destination::Slice(span.length)))?,
+                Some(start) => {
+                    self.subscripted_at(start, &[]).map(|span| (span.address, Destination::Slice(span.length)))?
+                }
             },
+            Target::String(part) => self.string(part).map(|span| (span.address, Destination::Slice(span.length)))?,
             Target::Nonsense(before) => return Err(self.nonsense(before)),
         };
         self.set_word(self.layout.dest, address);
@@ -187,13 +207,17 @@ impl Core {
     }
 
     /// A value of the wrong type is nonsense.
+    #[inline]
     pub fn assign(&mut self, destination: Destination, value: Value) -> Result<()> {
         match (destination, value) {
             (Destination::Number, Value::Number(number)) => {
                 self.set_number(self.word(self.layout.dest).wrapping_add(1), number)
             }
             (Destination::NewNumber(name), Value::Number(number)) => drop(self.add_number(name, number, 0)?),
-            (Destination::String(name), Value::String(span)) => self.replace_string(name, span)?,
+            (Destination::String { name, exists }, Value::String(span)) => {
+                let old = exists.then(|| self.word(self.layout.dest).wrapping_sub(SIZED_HEADER));
+                self.replace_string(name, old, span)?
+            }
             (Destination::Slice(length), Value::String(span)) => self.overwrite(length, span)?,
             _ => return Err(Report::Nonsense.into()),
         }
@@ -219,24 +243,51 @@ impl Core {
     }
 
     /// The new string is made before the old one goes, so there has to be room for both.
-    fn replace_string(&mut self, name: Name, value: Span) -> Result<()> {
-        let old = self.find_variable(name);
+    #[inline]
+    fn replace_string(&mut self, name: Name, old: Option<u16>, value: Span) -> Result<()> {
         let (end, length) = (self.word(self.layout.e_line).wrapping_sub(1), usize::from(value.length));
         self.test_room(
             length + usize::from(SIZED_HEADER),
             if old.is_some() { REPLACED_STRING_DEPTH } else { NEW_STRING_DEPTH },
         )?;
+        self.spend(cost::MOVING_BYTE * length as u32);
+        let old = old.map(|start| (start, self.simple_string(start)));
+        if let Some((start, contents)) = old
+            && contents.address.wrapping_add(contents.length) == end
+        {
+            self.resize_last_string(start, end, value);
+            return Ok(());
+        }
         let size = value.length + SIZED_HEADER;
         self.append_variable(size);
         let source = if value.address > end { value.address.wrapping_add(size) } else { value.address };
         self.set(end, self.first_byte(Kind::String, name.letter().unwrap_or_default()));
         self.set_word(end.wrapping_add(1), value.length);
         self.machine.memory.copy(source, end.wrapping_add(SIZED_HEADER), length);
-        self.spend(self.costs.moving_byte * length as u32);
-        if let Some(old) = old {
-            self.reclaim(old, usize::from(self.next_item(old).saturating_sub(old)));
+        if let Some((start, contents)) = old {
+            self.reclaim(start, usize::from(contents.length) + usize::from(SIZED_HEADER));
         }
         Ok(())
+    }
+
+    /// A string that is already the last variable ends up where it was, so one move does for the ROM's two.
+    #[inline]
+    fn resize_last_string(&mut self, start: u16, end: u16, value: Span) {
+        let contents = start.wrapping_add(SIZED_HEADER);
+        let new_end = contents.wrapping_add(value.length);
+        let mut source = value.address;
+        if new_end > end {
+            self.shift(start, end, new_end);
+            source = if source > end { source.wrapping_add(new_end - end) } else { source };
+        }
+        self.machine.memory.copy(source, contents, usize::from(value.length));
+        if new_end < end {
+            self.shift(start, end, new_end);
+        }
+        self.set_word(start.wrapping_add(1), value.length);
+        self.spend(
+            self.costs.moving * (1 + u32::from(new_end == end)) + 3 * cost::MOVING_BYTE * u32::from(value.length),
+        );
     }
 
     fn overwrite(&mut self, length: u16, value: Span) -> Result<()> {
@@ -246,7 +297,7 @@ impl Core {
             let (start, kept) = (self.word(self.layout.dest), length.min(value.length));
             self.machine.memory.copy(value.address, start, usize::from(kept));
             self.machine.memory.slice_mut(start.wrapping_add(kept), usize::from(length - kept)).fill(self.codes.space);
-            self.spend(self.costs.moving + self.costs.moving_byte * (2 * u32::from(length) + u32::from(kept)));
+            self.spend(self.costs.moving + cost::MOVING_BYTE * (2 * u32::from(length) + u32::from(kept)));
         }
         Ok(())
     }

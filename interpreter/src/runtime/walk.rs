@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::layout::NO_JUMP;
 use super::program::Index;
-use super::{COMMAND_LINE, Core, Flow, Origin, Result, Stop};
+use super::{COMMAND_LINE, Core, Flow, Origin, Result, Stop, cost};
 use crate::host::End;
 use crate::report::{Report, Reported};
 use crate::syntax::tree::{Action, Line, Place, Statement};
@@ -71,7 +71,7 @@ impl Core {
             Stop::End(end) => return Err(end),
         };
         // A handler that fails at once must not loop unseen.
-        self.spend(self.costs.statement);
+        self.spend(cost::REPORT);
         if let Some(Flow::Jump { line, statement }) = self.firmware.trap(self, report) {
             self.clear_work_space();
             return Ok(Next::Jump { line, statement });
@@ -184,19 +184,20 @@ impl Core {
     fn landing(&mut self, index: &Index, line: u16, statement: u8) -> Option<(usize, usize)> {
         let position = index.find(line);
         let entry = index.lines.get(position)?;
-        let landing = if statement == 0 {
-            (position, 0)
+        let (landing, passing_cost) = if statement == 0 {
+            ((position, 0), 0)
         } else {
             let (tree, first) = (entry.tree.get().filter(|_| entry.number == line)?, usize::from(statement - 1));
+            let passing_cost = tree.statements.get(first.wrapping_sub(1)).map_or(0, |before| before.passing_cost);
             match tree.statements.get(first) {
-                Some(found) if !found.follows_then => (position, first),
+                Some(found) if !found.follows_then => ((position, first), passing_cost),
                 None if first == tree.statements.len() && tree.complete && position + 1 < index.lines.len() => {
-                    (position + 1, 0)
+                    ((position + 1, 0), passing_cost)
                 }
                 _ => return None,
             }
         };
-        self.spend(self.costs.of_jump(position, statement));
+        self.spend(cost::PASSING_LINE * position as u32 + passing_cost);
         Some(landing)
     }
 
@@ -312,7 +313,7 @@ impl Core {
         } else {
             let position = index.find(line);
             let address = index.address(position);
-            self.spend(self.costs.of_jump(position, statement));
+            self.spend(cost::PASSING_LINE * position as u32);
             match self.line_number_at(address) {
                 found if statement > 0 && found != Some(line) => return Err(Report::StatementLost.into()),
                 None => return Err(Report::Ok.into()),
@@ -327,6 +328,7 @@ impl Core {
         let bytes = self.bytes_from(address);
         let start = self.codes.statement_starts(bytes).nth(usize::from(passed - 1)).ok_or(Report::StatementLost)?;
         let end = start + self.codes.statement_length(&bytes[start..]);
+        self.spend(cost::of_passing(self.model(), &bytes[..end]));
         self.go_on_from(address.wrapping_add(end as u16), place.next_line, after_line)
     }
 }

@@ -92,7 +92,15 @@ fn statements(model: Model, names: &mut Names, mut bytes: &[u8], mut place: Plac
         first_fault = first_fault.or(grammar.first_fault());
         let is_if = matches!(action, Action::If(_));
         let breaks_off = matches!(action, Action::Rem | Action::Overlong(_) | Action::Nonsense(_));
-        statements.push(Statement { action, place, end: grammar.offset(length), cost: 0, counted, follows_then });
+        statements.push(Statement {
+            action,
+            place,
+            end: grammar.offset(length),
+            cost: 0,
+            passing_cost: 0,
+            counted,
+            follows_then,
+        });
         let next = bytes.get(length).copied();
         if breaks_off || !(next.is_some() && (next == codes.colon || is_if && next == Some(codes.then))) {
             break !breaks_off && next == Some(codes.newline);

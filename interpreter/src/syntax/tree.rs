@@ -143,6 +143,8 @@ pub(crate) struct Statement {
     pub end: Offset,
     /// The T-states that its text alone accounts for.
     pub cost: u32,
+    /// The T-states of a search from the start of the line to its end.
+    pub passing_cost: u32,
     /// Empty statements and direct commands are not counted.
     pub counted: bool,
     pub follows_then: bool,

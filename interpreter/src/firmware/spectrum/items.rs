@@ -101,7 +101,8 @@ pub(super) fn change_colour(core: &mut Core, keyword: Keyword, value: &Num) -> R
         _ => codes::OVER,
     };
     let value = core.number(value)?;
-    put_all(core, &[control, core.byte(value)?])
+    let value = core.byte(value)?;
+    put_all(core, &[control, value])
 }
 
 /// Takes an answer in the work space, and assigns it. Unless it is a LINE, it is an expression.

@@ -146,7 +146,7 @@ fn execute_plain(core: &mut Core, keyword: Keyword, operands: &[Expr]) -> Result
         (Pause, [Expr::Num(frames)]) => core.whole_number(frames).and_then(|frames| keyboard::pause(core, frames)),
         (Border, [Expr::Num(colour)]) => {
             let colour = core.number(colour)?;
-            colour::border(core, core.byte(colour)?)
+            core.byte(colour).and_then(|colour| colour::border(core, colour))
         }
         (Ink | Paper | Flash | Bright | Inverse | Over, [Expr::Num(value)]) => {
             LOWER_SCREEN.set(core, false);
