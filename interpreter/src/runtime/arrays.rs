@@ -30,7 +30,7 @@ impl Core {
         self.machine.memory.slice_mut(address, size).fill(blank);
         self.machine.memory.store(address, &header);
         self.set_word(address.wrapping_add(1), size as u16 - SIZED_HEADER);
-        self.spend(cost::MOVING_BYTE * size as u32);
+        self.spend(2 * cost::MOVING_BYTE * size as u32);
         Ok(())
     }
 

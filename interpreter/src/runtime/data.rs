@@ -63,8 +63,10 @@ impl Core {
     }
 
     pub fn restore(&mut self, line: u16) {
-        let address = self.find_line(line).wrapping_sub(1);
-        self.set_word(DATADD, address);
+        let index = self.known_lines();
+        let position = index.find(line);
+        self.spend(cost::PASSING_LINE * position as u32);
+        self.set_word(DATADD, index.address(position).wrapping_sub(1));
     }
 
     pub(super) fn read_data(&mut self, target: &Target) -> Result<()> {

@@ -133,7 +133,7 @@ impl Core {
         self.disturb();
     }
 
-    fn known_lines(&mut self) -> Rc<Index> {
+    pub(super) fn known_lines(&mut self) -> Rc<Index> {
         if let Some(index) = &self.program.index {
             return index.clone();
         }
