@@ -83,6 +83,8 @@ pub struct Context<'a> {
     pub statements: u64,
     /// What the clock read as the first of them did.
     pub started: Option<u64>,
+    /// The line, and the statement within it, that is running or ran last.
+    pub position: (u16, u8),
     pub(crate) is_between_statements: bool,
 }
 

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use sinclair_machine::{Machine, Model};
 
-use crate::host::{Deadline, End, Host};
+use crate::host::{End, Host};
 use crate::listing::Program;
 use crate::media::Content;
 use crate::report::{Report, Reported};
@@ -41,7 +41,7 @@ impl Settings {
 pub struct Budget {
     /// The run ends just before one more than this would start.
     pub statements: Option<u64>,
-    /// Emulated time. Unlike the count, it can end a run within a statement, which starts afresh if the run is resumed.
+    /// Emulated time, from the first statement on. Unlike the count, it can end a run within a statement, which starts afresh if the run is resumed.
     pub seconds: Option<f64>,
 }
 
@@ -100,8 +100,7 @@ impl<H: Host> Interpreter<H> {
     pub fn run(&mut self, budget: Budget) -> End {
         let core = &mut self.core;
         let t_states = budget.seconds.map_or(u64::MAX, |seconds| (seconds * core.model().hz() as f64) as u64);
-        let statements = core.statements.saturating_add(budget.statements.unwrap_or(u64::MAX));
-        core.set_budget(Deadline { time: core.machine.clock.now().saturating_add(t_states), statements });
+        core.set_budget(budget.statements.unwrap_or(u64::MAX), t_states);
         let end = core.run();
         core.catch_up();
         if let Next::Statement(place) = core.next {

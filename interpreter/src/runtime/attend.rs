@@ -11,6 +11,9 @@ use crate::media::Tape;
 use crate::report::Report;
 use crate::syntax::tree::Statement;
 
+/// The longest that getting a program started may take.
+const LEAD_IN_SECONDS: u64 = 60;
+
 /// What the editor is given.
 pub(crate) enum Typing {
     /// These codes go in at the cursor, and then ENTER is pressed.
@@ -30,6 +33,7 @@ pub(crate) struct Attendance {
     due: u64,
     host: Deadline,
     budget: Deadline,
+    allowed_time: u64,
     pub started: Option<u64>,
     pub frames_counted: u64,
     /// The T-states spent waiting for typing.
@@ -47,6 +51,7 @@ impl Attendance {
             due: 0,
             host: Deadline::NEVER,
             budget: Deadline::NEVER,
+            allowed_time: u64::MAX,
             started: None,
             frames_counted: 0,
             idle: 0,
@@ -60,8 +65,12 @@ impl Attendance {
 }
 
 impl Core {
-    pub fn set_budget(&mut self, budget: Deadline) {
-        self.attendance.budget = budget;
+    /// Allows so many more statements and T-states. Loading and typing before the first statement come on top.
+    pub fn set_budget(&mut self, statements: u64, t_states: u64) {
+        let lead_in = if self.attendance.started.is_none() { LEAD_IN_SECONDS * self.model().hz() } else { 0 };
+        let time = self.machine.clock.now().saturating_add(t_states).saturating_add(lead_in);
+        self.attendance.budget = Deadline { time, statements: self.statements.saturating_add(statements) };
+        self.attendance.allowed_time = t_states;
         self.call_host(true, |_, _| ());
     }
 
@@ -72,6 +81,7 @@ impl Core {
             machine: &mut self.machine,
             statements: self.statements,
             started: self.attendance.started,
+            position: (self.here.line, self.here.statement),
             is_between_statements: false,
         };
         let answer = call(&mut *self.host, &mut context);
@@ -118,7 +128,9 @@ impl Core {
                 return Err(End::Limit.into());
             }
             if self.attendance.started.is_none() {
-                self.attendance.started = Some(self.machine.clock.now());
+                let now = self.machine.clock.now();
+                (self.attendance.started, self.attendance.budget.time) =
+                    (Some(now), now.saturating_add(self.attendance.allowed_time));
                 self.call_host(true, |_, _| ());
             }
             if self.statements >= self.attendance.host.statements {

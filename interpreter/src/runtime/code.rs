@@ -94,7 +94,7 @@ impl Core {
     pub fn unwind(&mut self, report: Report, slot: u16) {
         self.set(self.layout.err_nr, report.code().wrapping_sub(1));
         self.set_word(self.layout.stkend, self.word(self.layout.stkbot));
-        self.spend(self.costs.statement);
+        self.spend(super::cost::REPORT);
         self.machine.cpu.sp = slot;
         self.machine.ret();
     }

@@ -279,7 +279,15 @@ impl Core {
     /// Ends a statement that machine code has cut short.
     fn go_on_as_told(&mut self) -> Result<Next> {
         let (place, end) = (self.here, self.published);
-        let rest = Statement { action: Action::Nothing, place, end, cost: 0, counted: false, follows_then: false };
+        let rest = Statement {
+            action: Action::Nothing,
+            place,
+            end,
+            cost: 0,
+            passing_cost: 0,
+            counted: false,
+            follows_then: false,
+        };
         self.disturb();
         Ok(self.tidy_up(&rest, Flow::Next)?.unwrap_or(Next::Prompt))
     }

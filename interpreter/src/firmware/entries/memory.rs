@@ -86,7 +86,7 @@ fn find_line(core: &mut Core) -> Result<()> {
     let (mut before, mut at) = (core.program_start(), core.program_start());
     while core.line_number_at(at).is_some_and(|number| number < wanted) && core.line_after(at) > at {
         (before, at) = (at, core.line_after(at));
-        core.spend(core.costs.passing_line);
+        core.spend(crate::runtime::cost::PASSING_LINE);
     }
     let cpu = &mut core.machine.cpu;
     (cpu.bc, cpu.de, cpu.hl) = (wanted, before, at);
