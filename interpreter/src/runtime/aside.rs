@@ -2,7 +2,7 @@
 
 use super::walk::with_stack;
 use super::{COMMAND_LINE, Core, LINE_HEADER, Next, Origin, Stop, Value};
-use crate::host::{Deadline, Host};
+use crate::host::Host;
 use crate::inspect::Refusal;
 use crate::interpreter::Interpreter;
 use crate::listing::{self, TextError};
@@ -27,7 +27,7 @@ impl<H: Host> Interpreter<H> {
         let core = &mut self.core;
         core.attendance.queued.clear();
         if core.next != Next::Prompt {
-            core.set_budget(Deadline::NEVER);
+            core.set_budget(u64::MAX, u64::MAX);
             core.give(Report::BreakRepeats);
             core.next = Next::Prompt;
         }
@@ -100,7 +100,7 @@ impl Core {
     }
 
     fn allow_a_while(&mut self) {
-        self.set_budget(Deadline::at(self.machine.clock.now() + MOST_SECONDS * self.model().hz()));
+        self.set_budget(u64::MAX, MOST_SECONDS * self.model().hz());
     }
 
     /// For a scratch copy, since the work space is left as it is.
