@@ -16,6 +16,8 @@ type Seconds = f64;
 const GAP: Seconds = 0.04;
 /// How long keys are kept for the editor when it may be about to ask again.
 const TYPE_AHEAD: Seconds = 1.0;
+/// The same at the command line, where a ZX81 takes some seconds to list the program after each line.
+const COMMAND_TYPE_AHEAD: Seconds = 10.0;
 /// How long, at the least, a program that has looked at the keyboard is expected to look again.
 const PATIENCE: Seconds = 2.0;
 /// A tap that has waited this long was not meant for whatever comes next.
@@ -50,8 +52,9 @@ pub struct Fingers {
     longest_wait: Seconds,
     /// No key goes down before this.
     busy_until: Seconds,
-    /// The editor has asked for a key, and the program has not looked for one since.
+    /// Until then keys are kept for the editor, unless the program looks for one.
     typing_until: Seconds,
+    statements: u64,
 }
 
 impl Fingers {
@@ -67,7 +70,8 @@ impl Fingers {
             last_look: None,
             longest_wait: 0.0,
             busy_until: 0.0,
-            typing_until: TYPE_AHEAD,
+            typing_until: Seconds::INFINITY,
+            statements: 0,
         }
     }
 
@@ -104,8 +108,14 @@ impl Fingers {
         let unused = self.down.drain(..).filter(|touch| is_unused(touch) && touch.stroke != Keystroke::Break);
         unused.rev().for_each(|touch| self.queued.push_front(touch));
         (self.lap, self.looking, self.is_pausing, self.last_look) = (Vec::new(), None, false, None);
-        self.typing_until = now + TYPE_AHEAD;
         self.queued.pop_front().map(|touch| touch.stroke)
+    }
+
+    /// The editor may soon ask for a key.
+    pub fn expect_typing(&mut self, is_command: bool, now: Seconds) {
+        if self.last_look.is_none() {
+            self.typing_until = now + if is_command { COMMAND_TYPE_AHEAD } else { TYPE_AHEAD };
+        }
     }
 
     /// INKEY$ is about to look.
@@ -134,6 +144,9 @@ impl Fingers {
     pub fn tick(&mut self, half_rows: u8, statements: u64, now: Seconds) {
         let paused_at = self.looking.filter(|&(_, count)| self.is_pausing && count == statements).map(|(site, _)| site);
         self.is_pausing = paused_at.is_some();
+        if std::mem::replace(&mut self.statements, statements) != statements {
+            self.typing_until = self.typing_until.min(now + TYPE_AHEAD);
+        }
         if half_rows != 0 || self.is_pausing {
             self.note_look(now);
         }
@@ -293,6 +306,7 @@ mod tests {
     fn typing_ahead_reaches_the_next_input_but_a_pauses_key_does_not() {
         let mut fingers = Fingers::new(Family::Zx81);
         assert_eq!(fingers.next_stroke(5.0), None);
+        fingers.expect_typing(false, 5.0);
         tap(&mut fingers, Keystroke::Character(' '), 5.1);
         fingers.tick(0, 1, 5.2);
         assert_eq!((fingers.keys(5.2), fingers.next_stroke(5.5)), (Keys::NONE, Some(Keystroke::Character(' '))));

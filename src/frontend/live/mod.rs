@@ -129,11 +129,10 @@ fn open_console(options: &LiveOptions) -> Result<Box<dyn Console>> {
 /// Runs on through errors, explaining each. Once the user has had the editor, there may be work in it to lose, so
 /// a missing ROM routine no longer ends the sitting.
 fn sit(interpreter: &mut Interpreter<Desk<Player>>, setup: &Setup, budget: Budget) -> End {
-    let hz = setup.settings.model.hz() as f64;
     loop {
         let end = interpreter.run(Budget {
             statements: budget.statements.map(|most| most.saturating_sub(interpreter.statements())),
-            seconds: budget.seconds.map(|most| most - interpreter.machine().clock.now() as f64 / hz),
+            seconds: budget.seconds.map(|most| most - interpreter.seconds()),
         });
         match end {
             End::Report if explain::is_break(interpreter, end) => {}

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use sinclair_interpreter::{Context, Deadline, Host, Polled, Prompt, Reply, Reported};
+use sinclair_interpreter::{Context, Deadline, Host, Keystroke, Polled, Prompt, Reply, Report, Reported};
 use sinclair_machine::{Device, Machine, Model};
 
 use super::console::{Console, Control, Event, Status};
@@ -48,9 +48,20 @@ pub struct Player {
     last_tick: u64,
     last_exchange: Instant,
     has_sound: bool,
-    /// The count of statements while the machine only waits for a key. There is then no hurry.
-    idle_at: Option<u64>,
+    activity: Activity,
     has_reported: bool,
+}
+
+/// What the machine is doing, as far as its pace goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Activity {
+    /// Loading the program and entering RUN, which nobody needs to watch.
+    Starting,
+    Running,
+    /// Waiting for a key, with this count of statements. There is no hurry, even in turbo.
+    Idle(u64),
+    /// Putting a key into the edit line, which a ZX81 does more slowly than people type.
+    Editing,
 }
 
 /// Notes which half-rows of the keyboard a program reads through the port.
@@ -86,15 +97,19 @@ impl Player {
             last_tick: 0,
             last_exchange: Instant::now(),
             has_sound: false,
-            idle_at: None,
+            activity: Activity::Starting,
             has_reported: false,
         }
     }
 
     fn attend(&mut self, seat: &mut Seat, context: &mut Context) {
         let machine = &mut *context.machine;
-        let speed = if seat.status.turbo { Speed::MAX } else { seat.speed };
-        let speed = if self.idle_at == Some(context.statements) { Speed::REAL } else { speed };
+        let speed = match self.activity {
+            Activity::Idle(statements) if statements == context.statements => Speed::REAL,
+            Activity::Starting | Activity::Editing => Speed::MAX,
+            _ if seat.status.turbo => Speed::MAX,
+            _ => seat.speed,
+        };
         let samples = seat.capture.tick(machine);
         let is_heard = speed == Speed::REAL && !seat.speaker.is_silent();
         if is_heard {
@@ -164,6 +179,10 @@ impl Host for Player {
     }
 
     fn tick(&mut self, context: &mut Context) -> ControlFlow<()> {
+        if self.activity == Activity::Starting && context.started.is_some() {
+            self.activity = Activity::Running;
+            self.fingers.expect_typing(false, seconds(context.machine));
+        }
         let Some(mut seat) = self.seat.take() else { return ControlFlow::Break(()) };
         self.attend(&mut seat, context);
         self.seat = Some(seat);
@@ -186,8 +205,13 @@ impl Host for Player {
             return Reply::Never;
         }
         let stroke = self.fingers.next_stroke(seconds(context.machine));
+        self.fingers.expect_typing(prompt == Prompt::Command, seconds(context.machine));
         self.touch(context);
-        self.idle_at = stroke.is_none().then_some(context.statements);
+        self.activity = match stroke {
+            None => Activity::Idle(context.statements),
+            Some(stroke) if stroke == Keystroke::Enter || prompt == Prompt::AnyKey => Activity::Running,
+            Some(_) => Activity::Editing,
+        };
         self.has_edited |= prompt == Prompt::Command && stroke.is_some();
         if let Some((record, stroke)) = self.record.as_mut().zip(stroke) {
             record.step(context, format_args!("stroke {stroke}"));
@@ -197,20 +221,23 @@ impl Host for Player {
 
     fn poll(&mut self, device: Polled, context: &mut Context) {
         if device == Polled::Inkey {
+            self.activity = Activity::Running;
             self.fingers.look((0, 0), context.statements, seconds(context.machine));
             self.touch(context);
         }
     }
 
     fn pause(&mut self, endless: bool, context: &mut Context) -> bool {
-        self.idle_at = endless.then_some(context.statements);
+        self.activity = if endless { Activity::Idle(context.statements) } else { Activity::Running };
         self.fingers.pause((0, 0), context.statements, endless, seconds(context.machine));
         self.touch(context);
         true
     }
 
     fn reported(&mut self, reported: &Reported) {
-        self.has_reported = reported.report.is_error();
+        // That is how a ZX81's LIST ends when there is more than a screenful.
+        let is_routine = reported.line == 0 && reported.report == Report::OutOfScreen;
+        self.has_reported = reported.report.is_error() && !is_routine;
     }
 }
 
