@@ -19,7 +19,8 @@ fn tone(program: &str) -> (f64, f64) {
     let mut wav = hound::WavReader::open(folder.path("a.wav")).unwrap();
     let samples: Vec<i16> = wav.samples().map(Result::unwrap).collect();
     let rises: Vec<_> = (1..samples.len()).filter(|&at| samples[at - 1] <= 500 && samples[at] > 500).collect();
-    let period = (rises[rises.len() - 1] - rises[0]) as f64 / (rises.len() - 1) as f64 / f64::from(wav.spec().sample_rate);
+    let period =
+        (rises[rises.len() - 1] - rises[0]) as f64 / (rises.len() - 1) as f64 / f64::from(wav.spec().sample_rate);
     (1.0 / period, period * rises.len() as f64)
 }
 
@@ -146,9 +147,14 @@ fn a_program_loads_its_next_part_from_the_disk_folder() {
 
 #[test]
 fn the_hint_for_a_missing_driver_is_a_command_that_works() {
-    let folder = Folder::with("# machine: ts2068\n10 CLEAR 59999: CAT \"DRIVER.BIN\",60000: RANDOMIZE USR 60000: LPRINT \"HI\"");
+    let folder =
+        Folder::with("# machine: ts2068\n10 CLEAR 59999: CAT \"DRIVER.BIN\",60000: RANDOMIZE USR 60000: LPRINT \"HI\"");
     let ran = folder.sinclair("run a.bas --headless", "");
-    assert!(ran.status == 1 && ran.stderr.contains("DRIVER.BIN is not in the disk folder (.); --disk"), "{}", ran.stderr);
+    assert!(
+        ran.status == 1 && ran.stderr.contains("DRIVER.BIN is not in the disk folder (.); --disk"),
+        "{}",
+        ran.stderr
+    );
     let hinted = &ran.stderr[ran.stderr.rfind(" run ").unwrap()..];
     assert_eq!(folder.sinclair(hinted.trim(), "").status, 0);
     assert_eq!(folder.text("printout.txt").trim_end(), "HI");

@@ -51,7 +51,8 @@ fn auto_repeat_holds_a_key_down() {
 
 #[test]
 fn colours_inverse_blocks_and_pixels_are_drawn() {
-    let folder = Folder::with("# machine: zx48\n10 BORDER 1: PRINT INK 2;\"A\"; INVERSE 1;\"B\"; INVERSE 0;\"▚\": PLOT 24,175");
+    let folder =
+        Folder::with("# machine: zx48\n10 BORDER 1: PRINT INK 2;\"A\"; INVERSE 1;\"B\"; INVERSE 0;\"▚\": PLOT 24,175");
     let pty = Pty::start(&folder, "run a.bas", &[]);
     pty.expect("AB▚⠁");
     let (blue, red, white) = (Color::Idx(20), Color::Idx(160), Color::Idx(188));

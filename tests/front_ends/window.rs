@@ -27,7 +27,9 @@ struct Desktop<'a> {
 impl<'a> Desktop<'a> {
     fn start(folder: &'a Folder, arguments: &str) -> Self {
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args("-displayfd 1 -noreset -screen 0 1024x768x24".split(' ')).stdout(Stdio::piped()).stderr(Stdio::null());
+        xvfb.args("-displayfd 1 -noreset -screen 0 1024x768x24".split(' '))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         let mut server = Running(xvfb.spawn().expect("Xvfb is installed"));
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         let mut command = folder.command(arguments);
