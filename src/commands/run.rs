@@ -106,10 +106,9 @@ fn read_script(path: &Path, machine: &mut MachineOptions) -> Result<Script> {
 }
 
 fn run_headless(options: &RunOptions, setup: &Setup, script: Option<Script>, budget: Budget) -> Result<u8> {
-    let mut interpreter = setup.start(Headless::new(script, Default::default()))?;
-    let mut capture = options.files.capture()?;
-    capture.begin(interpreter.machine_mut());
-    (interpreter.host_mut().operator.capture, interpreter.host_mut().tells) = (capture, true);
+    let mut interpreter = setup.start(Headless::new(script))?;
+    interpreter.host_mut().operator.capture = options.files.capture()?;
+    interpreter.host_mut().tells = true;
     signals::catch()?;
     let end = interpreter.run(budget);
 

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use sinclair_interpreter::Deadline;
 use sinclair_machine::{Frame, Machine};
 
+pub const FIRST_STATEMENT: Deadline = Deadline { time: u64::MAX, statements: 0 };
 pub const SAMPLE_RATE: u32 = 44_100;
 /// A WAV file's length must fit in 32 bits.
 const MOST_SAMPLES: u32 = 2_000_000_000;
@@ -22,7 +23,8 @@ const GIF_LAST_DELAY: u64 = 200;
 pub struct Capture {
     wav: Option<Wav>,
     gif: Option<Gif>,
-    next: u64,
+    /// When to look at the picture next, once the recording has begun.
+    next: Option<u64>,
     failure: Option<anyhow::Error>,
 }
 
@@ -35,27 +37,39 @@ impl Capture {
         self.wav.is_some()
     }
 
-    /// Starts on a machine that has just been switched on, or goes on with it after a reset.
+    /// Begins, unless it has. Hosts call it at the first statement or prompt, to leave out the typing of RUN.
     pub fn begin(&mut self, machine: &mut Machine) {
-        self.next = machine.clock.now();
+        if self.next.is_some() {
+            return;
+        }
+        self.next = Some(machine.clock.now());
         if let Some(gif) = &mut self.gif {
-            gif.clock = self.next;
+            gif.clock = machine.clock.now();
         }
         if self.has_sound() {
             machine.switch_sound_on(SAMPLE_RATE);
         }
     }
 
+    /// Waits to begin again on another machine, as after a reset.
+    pub fn suspend(&mut self) {
+        self.next = None;
+    }
+
     pub fn deadline(&self) -> Deadline {
-        if self.wav.is_some() || self.gif.is_some() { Deadline::at(self.next) } else { Deadline::NEVER }
+        match self.next {
+            _ if self.wav.is_none() && self.gif.is_none() => Deadline::NEVER,
+            Some(time) => Deadline::at(time),
+            None => FIRST_STATEMENT,
+        }
     }
 
     /// Records what has happened since the last call, and returns its sound.
     pub fn tick(&mut self, machine: &mut Machine) -> Vec<f32> {
         let samples = machine.take_samples();
         let mut result = self.wav.as_mut().map_or(Ok(()), |wav| wav.add(&samples));
-        if machine.clock.now() >= self.next {
-            self.next = machine.clock.now() + machine.model().hz() / GIF_FRAMES_A_SECOND;
+        if self.next.is_some_and(|next| machine.clock.now() >= next) {
+            self.next = Some(machine.clock.now() + machine.model().hz() / GIF_FRAMES_A_SECOND);
             result = result.and(self.gif.as_mut().map_or(Ok(()), |gif| gif.add(machine, machine.frame())));
         }
         if let Err(error) = result {

@@ -21,8 +21,8 @@ pub struct Headless {
 }
 
 impl Headless {
-    pub fn new(script: Option<Script>, capture: Capture) -> Self {
-        let reads_stdin = script.is_none();
+    pub fn new(script: Option<Script>) -> Self {
+        let (reads_stdin, capture) = (script.is_none(), Capture::default());
         Self { script: script.unwrap_or_default(), capture, reads_stdin, endless_pause: None, next_look: 0 }
     }
 }
@@ -41,6 +41,9 @@ impl Host for Headless {
     }
 
     fn tick(&mut self, context: &mut Context) -> ControlFlow<()> {
+        if context.started.is_some() {
+            self.capture.begin(context.machine);
+        }
         self.capture.tick(context.machine);
         self.next_look = context.machine.clock.now() + context.machine.model().hz();
         if signals::is_raised() { ControlFlow::Break(()) } else { self.script.tick(context) }
@@ -48,6 +51,7 @@ impl Host for Headless {
 
     fn read(&mut self, prompt: Prompt, context: &mut Context) -> Reply {
         self.endless_pause = None;
+        self.capture.begin(context.machine);
         if self.reads_stdin && matches!(prompt, Prompt::Number | Prompt::Text) {
             return answer(context.machine).map_or(Reply::Never, Reply::Line);
         }

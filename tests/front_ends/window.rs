@@ -96,7 +96,7 @@ fn the_editor_takes_over_and_mends_a_line() {
         desktop.enter("goto 20");
         desktop.expect_message("30 RETURN");
         desktop.quit();
-        assert_eq!(folder.text("a.txt"), "(1+1)*3=6\n", "{machine}");
+        assert_eq!(folder.text("a.txt").lines().last(), Some("(1+1)*3=6"), "{machine}");
     }
 }
 

@@ -89,7 +89,7 @@ pub fn play(setup: Setup, options: &LiveOptions, files: &ResultFiles, budget: Bu
         capture: files.capture()?,
     };
     let (end, request) = loop {
-        seat.capture.begin(interpreter.machine_mut());
+        seat.capture.suspend();
         interpreter.host_mut().operator.seat = Some(seat);
         let end = sit(&mut interpreter, &setup, budget);
         let player = &mut interpreter.host_mut().operator;
@@ -137,6 +137,10 @@ fn sit(interpreter: &mut Interpreter<Desk<Player>>, setup: &Setup, budget: Budge
         match end {
             End::Report if explain::is_break(interpreter, end) => {}
             End::Report => explain::tell(interpreter, setup, end),
+            End::Tape | End::Rom(_) if end == End::Tape || interpreter.host().operator.has_edited => {
+                explain::tell(interpreter, setup, end);
+                interpreter.abandon();
+            }
             _ => return end,
         }
     }

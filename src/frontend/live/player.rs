@@ -12,7 +12,7 @@ use super::fingers::Fingers;
 use super::pace::{Pace, Speed};
 use super::record::Record;
 use super::speaker::Speaker;
-use crate::frontend::capture::{Capture, SAMPLE_RATE};
+use crate::frontend::capture::{Capture, FIRST_STATEMENT, SAMPLE_RATE};
 use crate::frontend::{disk, picture, signals};
 use crate::output;
 
@@ -110,6 +110,9 @@ impl Player {
             _ if seat.status.turbo => Speed::MAX,
             _ => seat.speed,
         };
+        if self.activity != Activity::Starting {
+            seat.capture.begin(machine);
+        }
         let samples = seat.capture.tick(machine);
         let is_heard = speed == Speed::REAL && !seat.speaker.is_silent();
         if is_heard {
@@ -175,12 +178,13 @@ impl Player {
 impl Host for Player {
     fn deadline(&self, context: &Context) -> Deadline {
         let frame = context.machine.model().frame_length();
-        Deadline::at(self.last_tick - self.last_tick % frame + frame)
+        let next_frame = Deadline::at(self.last_tick - self.last_tick % frame + frame);
+        if self.activity == Activity::Starting { next_frame.or(FIRST_STATEMENT) } else { next_frame }
     }
 
     fn tick(&mut self, context: &mut Context) -> ControlFlow<()> {
         if self.activity == Activity::Starting && context.started.is_some() {
-            self.activity = Activity::Running;
+            (self.activity, self.last_tick) = (Activity::Running, context.machine.clock.now());
             self.fingers.expect_typing(false, seconds(context.machine));
         }
         let Some(mut seat) = self.seat.take() else { return ControlFlow::Break(()) };
@@ -222,14 +226,14 @@ impl Host for Player {
     fn poll(&mut self, device: Polled, context: &mut Context) {
         if device == Polled::Inkey {
             self.activity = Activity::Running;
-            self.fingers.look((0, 0), context.statements, seconds(context.machine));
+            self.fingers.look(context.position, context.statements, seconds(context.machine));
             self.touch(context);
         }
     }
 
     fn pause(&mut self, endless: bool, context: &mut Context) -> bool {
         self.activity = if endless { Activity::Idle(context.statements) } else { Activity::Running };
-        self.fingers.pause((0, 0), context.statements, endless, seconds(context.machine));
+        self.fingers.pause(context.position, context.statements, endless, seconds(context.machine));
         self.touch(context);
         true
     }
