@@ -4,7 +4,9 @@ use sinclair_machine::Model;
 
 use super::variables::Variables;
 use super::{Found, Rule};
-use crate::listing::pieces::{Kind, spelling, words};
+use crate::keyword::keywords;
+use crate::listing::is_command;
+use crate::listing::pieces::{Kind, Piece, spelling, words};
 
 /// Longer names are nobody's slip.
 const LONGEST_NAME: usize = 32;
@@ -31,11 +33,19 @@ pub(super) fn halves<'a>(name: &'a str, variables: &Variables) -> Option<(&'a st
     Some((left, right.trim_end_matches('(')))
 }
 
+/// The function and variable that run together as `name`, such as `SQR X`.
+pub(super) fn lacks_space(model: Model, name: &str, variables: &Variables) -> Option<String> {
+    keywords(model).filter(|entry| !is_command(entry.1)).find_map(|(_, _, function)| {
+        let argument = name.strip_prefix(function).filter(|argument| variables.is_set(argument))?;
+        Some(format!("{function} {}", argument.trim_end_matches('(')))
+    })
+}
+
 /// Numbers such as `1O` and `2l`.
 pub(super) fn letters_in_numbers(model: Model, body: &[u8]) -> Vec<Found> {
     let words: Vec<_> = words(model, body).collect();
     let pairs = words.windows(2).filter(|pair| (pair[0].kind, pair[1].kind) == (Kind::Number, Kind::Name));
-    let slip = |pair: &[crate::listing::pieces::Piece]| {
+    let slip = |pair: &[Piece]| {
         let [digits, letters] = [0, 1].map(|index| spelling(model, &body[pair[index].range.clone()]));
         let meant = Some(as_digits(&letters)).filter(|meant| meant.bytes().all(|digit| digit.is_ascii_digit()))?;
         let message = format!("this number has a letter in it; is it {digits}{meant}?");

@@ -217,6 +217,8 @@ impl<'a> Checker<'a> {
                 (Rule::LookAlike, format!("{name} is never set; is it {meant}?"))
             } else if let Some((left, right)) = mistakes::halves(&mention.name, &self.variables).filter(|_| has_if) {
                 (Rule::LostText, format!("{name} is never set, but {left} and {right} are"))
+            } else if let Some(meant) = mistakes::lacks_space(self.model, &mention.name, &self.variables) {
+                (Rule::UnsetVariable, format!("{name} is never set; is it {meant}?"))
             } else if mention.name.ends_with('(') {
                 (Rule::UnsetVariable, format!("no DIM makes the array {name}"))
             } else {

@@ -40,6 +40,12 @@ fn letters_that_look_like_digits_are_named() {
 }
 
 #[test]
+fn a_function_that_runs_into_its_argument_is_named() {
+    let program = Program::from_text("1 INPUT X\n2 PRINT SQRX", Some(Model::Zx81)).unwrap();
+    assert_eq!(program.check()[0].message, "SQRX is never set; is it SQR X?");
+}
+
+#[test]
 fn lost_text_is_suspected_on_a_page() {
     let text = "1 INPUT a,b\n2 IF ab THEN STOP\n3 IF a=1 THEN GO TO 5\n7 IF a0) THEN STOP\n8 GO TO 4";
     let program = Program::from_text(text, Some(Model::Zx48)).unwrap();

@@ -91,7 +91,9 @@ pub(super) fn read(model: Model, notation: Notation, text: &str) -> Vec<Glyph> {
     let (mut glyphs, mut at) = (Vec::with_capacity(text.len()), 0);
     // Blocks can make a short text very long. No line can use more than this.
     while let Some(character) = text[at..].chars().next().filter(|_| glyphs.len() <= text.len().max(u16::MAX.into())) {
-        if let Some((codes, length)) = escape(model, notation, &text[at..]) {
+        if "\\%[{@".contains(character)
+            && let Some((codes, length)) = escape(model, notation, &text[at..])
+        {
             glyphs.extend(codes.into_iter().map(|code| Glyph { code, key: 0, at, is_known: true }));
             at += length;
         } else {

@@ -16,6 +16,7 @@ const FIRST_AUTOMATIC_NUMBER: usize = 10;
 const AUTOMATIC_STEP: usize = 2;
 /// Rows for each one that looks like a line.
 const MOSTLY_PROSE: usize = 4;
+const MOST_ROWS: usize = 20_000;
 const LONGEST_LABEL: usize = 64;
 
 /// A line, still as text.
@@ -63,6 +64,12 @@ impl Layout {
             && (lines.len() > 1 || is_collapsed)
         {
             rows = lines;
+        }
+        if let Some(excess) = rows.get(MOST_ROWS) {
+            layout
+                .errors
+                .push((excess.origin(0), format!("the listing has more than {MOST_ROWS} lines, which is the limit")));
+            return layout;
         }
         let commands = rows.iter().filter(|row| is_statement(&row.text)).count();
         let numbered = rows.iter().filter(|row| is_numbered_command(row)).count();

@@ -1,8 +1,8 @@
 //! Text to stored lines and back.
 //!
 //! `reader` takes a whole text, with `page`, `layout` and `header` to find its lines, and `guess` and `notation` to say
-//! how they are meant. A line is read in three steps: `glyphs` turns characters and escapes into codes, `tokens` finds the keywords, and
-//! `numbers` adds the hidden numbers. `lister` and `writer` go the other way.
+//! how they are meant. A line is read in three steps: `glyphs` turns characters and escapes into codes, `tokens` finds
+//! the keywords, and `numbers` adds the hidden numbers. `lister` and `writer` go the other way.
 
 mod basin;
 mod glyphs;
@@ -30,8 +30,7 @@ use glyphs::Glyph;
 pub(crate) use guess::needs_timex;
 pub(crate) use lister::{characters, line_text, list};
 pub use notation::{Notation, UnknownNotation};
-#[allow(unused_imports)]
-pub(crate) use numbers::{NumberTooBig, hide_numbers, strip_numbers};
+pub(crate) use numbers::{hide_numbers, strip_numbers};
 pub use program::{Line, Program};
 pub use reader::Listing;
 pub use renumber::{RenumberError, Renumbering};

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sinclair_machine::Model::{self, Ts1000, Ts2068, Zx48, Zx81};
 
+use super::numbers::NumberTooBig;
 use super::program::stored_line;
 use super::*;
 
@@ -80,6 +81,7 @@ fn keywords_are_found_however_they_are_typed() {
     for (model, written, meant) in [
         (Zx81, "1 FORI=1TON", "1 FOR I=1 TO N"),
         (Zx81, "1 IFA=BTHENPRINTC", "1 IF A=B THEN PRINT C"),
+        (Zx81, "1 IFATHENPRINTPEEK16396", "1 IF A THEN PRINT PEEK 16396"),
         (Zx81, "1 go  to total", "1 GOTO TOTAL"),
         (Zx81, "1\tPRINT\t2^3\t", "1 PRINT 2**3"),
         (Zx48, "1 PRINT chr$(65): GOSUB 5", "1 PRINT CHR$ (65): GO SUB 5"),
@@ -132,6 +134,7 @@ fn bad_text_is_named_with_its_place() {
         "row 2, column 12: line 2: the zx81 has no character '!' (U+0021)"
     );
     assert!(error(Zx48, "1 PRINT\n\"a\"\n2 CLS").starts_with("row 2, column 1: this row has no line number"));
+    assert!(error(Zx48, &"1 CLS\n".repeat(20_001)).starts_with("row 20001"));
     assert!(error(Zx48, "20000 CLS").contains("below 16384"));
     assert!(error(Zx48, "@a:\ngoto @b").contains("@b is not defined"));
     assert!(error(Zx48, "# machine: c64\n1 CLS").contains("c64"));

@@ -4,6 +4,7 @@
 //! keyword. So a line is read in several ways, the likeliest first, and the syntax check chooses among them.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use sinclair_machine::{Family, Model};
 
@@ -76,7 +77,11 @@ impl Dialect {
         let (first, second) = if self.has_lower_case { (Spelled, Listed) } else { (Listed, Spelled) };
         let ways = [(first, true), (second, true), (Spelled, false), (Joined, true), (Buried, true)];
         let mut readings = ways.into_iter().filter(|way| way.0 <= most).map(read);
-        readings.find(|tokens| is_valid(tokens)).map_or_else(|| (read((Spelled, true)), false), |tokens| (tokens, true))
+        // Most ways give the same tokens, which need not be checked again.
+        let mut refused = HashSet::new();
+        readings
+            .find(|tokens| refused.insert(super::codes(tokens)) && is_valid(tokens))
+            .map_or_else(|| (read((Spelled, true)), false), |tokens| (tokens, true))
     }
 }
 
@@ -130,7 +135,7 @@ impl Reading<'_> {
             if let Some(end) = self.name_at(at, expected) {
                 out.extend(&self.glyphs[at..end]);
                 (at, expected, last_keyword) = (end, Expected::Operator, None);
-            } else if let Some((code, keyword, end)) = self.keyword_at(word, expected) {
+            } else if let Some((code, keyword, end)) = self.keyword_at(word, expected, last_keyword.is_some()) {
                 if let Some((digits, end)) = self.hex_literal(self.skip_spaces(end)).filter(|_| keyword == Keyword::Bin)
                 {
                     out.extend(digits.bytes().map(|key| Glyph { code: key, key, ..self.glyphs[word] }));
@@ -244,7 +249,7 @@ impl Reading<'_> {
     }
 
     /// The code of the keyword that starts at `at`, the keyword, and its end.
-    fn keyword_at(&self, at: usize, expected: Expected) -> Option<(u8, Keyword, usize)> {
+    fn keyword_at(&self, at: usize, expected: Expected, follows_keyword: bool) -> Option<(u8, Keyword, usize)> {
         let (glyph, model) = (self.glyphs.get(at)?, self.dialect.model);
         if self.name_at(at, expected).is_some() {
             return None;
@@ -266,7 +271,7 @@ impl Reading<'_> {
         candidates.find_map(|&(code, keyword, spelling, is_own)| {
             let end = self.spelled(at, spelling)?;
             let is_listed = is_own && self.glyphs[at..end].iter().map(|glyph| glyph.key).eq(spelling.bytes());
-            let joins_last = initial.is_ascii_alphabetic() && self.follows_letter(at);
+            let joins_last = initial.is_ascii_alphabetic() && self.follows_letter(at) && !follows_keyword;
             let joins_next = self.follows_letter(end) && self.key(end).is_ascii_alphabetic();
             let fits = match expected {
                 Expected::Command => is_command(keyword),
@@ -277,6 +282,8 @@ impl Reading<'_> {
                 (false, false) if is_listed => true,
                 (false, false) => self.freedom >= Freedom::Spelled && (fits || !only_starts_statements(keyword)),
                 (false, true) if fits => self.freedom >= Freedom::Joined,
+                // `IFATHEN` holds no AT.
+                _ if self.spelled(end - 1, "THEN").is_some() => false,
                 _ => self.freedom == Freedom::Buried && (fits || expected == Expected::Value && !is_operator(keyword)),
             };
             is_keyword.then_some((code, keyword, end))
@@ -314,8 +321,11 @@ pub(super) fn glyphs_of(family: Family, bytes: &[u8]) -> Vec<Glyph> {
 /// The command of any machine that starts `text`, as it is written there. If `may_join`, a letter may follow it.
 pub(super) fn leading_command(text: &str, may_join: bool) -> Option<&str> {
     let text = text.trim_start();
-    let listed = [Model::Zx81, Model::Ts2068].into_iter().flat_map(keywords).filter(|entry| is_command(entry.1));
-    listed.map(|entry| entry.2).chain(OTHER_SPELLINGS.map(|entry| entry.1)).chain(["ONERR", "DEFFN"]).find_map(|word| {
+    static COMMANDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let listed = [Model::Zx81, Model::Ts2068].into_iter().flat_map(keywords).filter(|entry| is_command(entry.1));
+        listed.map(|entry| entry.2).chain(OTHER_SPELLINGS.map(|entry| entry.1)).chain(["ONERR", "DEFFN"]).collect()
+    });
+    COMMANDS.iter().find_map(|word| {
         let (written, rest) = text.split_at_checked(word.len())?;
         let stands_alone = word.ends_with('#') || !rest.starts_with(|next: char| next.is_ascii_alphabetic());
         (written.eq_ignore_ascii_case(word) && (may_join || stands_alone)).then_some(written)
