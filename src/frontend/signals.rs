@@ -12,15 +12,18 @@ static BLOCKED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// From now on a signal only makes `is_raised` true.
 pub fn catch() -> std::io::Result<()> {
-    #[cfg(unix)]
-    let signals = [SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
-    #[cfg(not(unix))]
-    let signals = [SIGINT, SIGTERM];
-    for signal in signals {
+    for signal in [SIGINT, SIGTERM] {
         flag::register_conditional_default(signal, RAISED.clone())?;
         flag::register_conditional_default(signal, BLOCKED.clone())?;
         flag::register(signal, RAISED.clone())?;
     }
+    Ok(())
+}
+
+/// The same for the terminal's closing. It is apart from `catch`, which must leave `nohup` working.
+pub fn catch_hang_up() -> std::io::Result<()> {
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGHUP, RAISED.clone())?;
     Ok(())
 }
 

@@ -104,6 +104,20 @@ fn a_signal_restores_the_terminal_and_finishes_the_files() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
+fn closing_the_terminal_ends_the_run_and_finishes_the_files() {
+    let folder = Folder::with("# machine: zx81\n10 LPRINT \"KEPT\"\n20 PRINT \"READY\"\n30 GOTO 30");
+    let tmux = |arguments: &[&str]| {
+        let output = Command::new("tmux").args(["-S", "socket"]).args(arguments).current_dir(folder.0.path()).output();
+        String::from_utf8_lossy(&output.expect("tmux is installed").stdout).into_owned()
+    };
+    tmux(&["new-session", "-d", super::SINCLAIR, "run", "a.bas", "--terminal", "--printer", "a.txt"]);
+    super::wait_until(|| tmux(&["capture-pane", "-p"]).contains("READY"), || tmux(&["kill-server"]));
+    tmux(&["kill-server"]);
+    super::wait_until(|| folder.path("a.txt").exists() && folder.text("a.txt") == "KEPT\n", String::new);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 #[ignore = "needs libasound2"]
 fn sound_reaches_the_device_or_is_warned_of_once() {

@@ -1,6 +1,7 @@
 //! Terminal play: the live screen as text, with the keys listed beside it.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -13,6 +14,7 @@ use sinclair_machine::{Frame, Machine};
 
 use super::cells::{Cell, cells};
 use super::console::{Console, Control, Event, HELP, Status};
+use crate::frontend::signals;
 use crate::output;
 
 const ROWS: u16 = 24;
@@ -27,6 +29,7 @@ pub struct Terminal {
     /// What is on the terminal: the picture's rows with their border, and the text beside them.
     rows: Vec<Vec<Cell>>,
     panel: Vec<String>,
+    inputs: Receiver<(event::Event, Instant)>,
     held: HeldKey,
     follows_mouse: bool,
     messages: output::HeldMessages,
@@ -44,6 +47,7 @@ impl Terminal {
             restore();
             report_panic(panic);
         }));
+        signals::catch_hang_up()?;
         terminal::enable_raw_mode()?;
         let terminal = Self {
             coloured: output::is_coloured(&io::stdout()),
@@ -52,6 +56,7 @@ impl Terminal {
             frame: None,
             rows: Vec::new(),
             panel: Vec::new(),
+            inputs: read_inputs(),
             held: HeldKey::default(),
             follows_mouse: false,
             messages: output::HeldMessages::new(),
@@ -85,7 +90,7 @@ impl Terminal {
         if panel != self.panel && left < self.size.0 {
             for y in 0..self.size.1.min(ROWS) {
                 let text = panel.get(usize::from(y)).map_or("", String::as_str);
-                queue!(out, cursor::MoveTo(left, y), Clear(ClearType::UntilNewLine), Print(text))?;
+                queue!(out, cursor::MoveTo(left, y), Clear(ClearType::UntilNewLine), Print(text.trim_end()))?;
             }
             self.panel = panel;
         }
@@ -161,10 +166,11 @@ impl Terminal {
 
 impl Console for Terminal {
     fn exchange(&mut self, machine: &Machine, status: &Status) -> Result<Vec<Event>> {
+        ensure!(Self::is_available(), "the terminal has gone");
         self.draw(machine, status)?;
-        let (mut events, now) = (Vec::new(), Instant::now());
-        while event::poll(Duration::ZERO)? {
-            match event::read()? {
+        let mut events = Vec::new();
+        while let Ok((input, now)) = self.inputs.try_recv() {
+            match input {
                 event::Event::Key(key) if key.kind != KeyEventKind::Release => events.extend(self.translate(key, now)),
                 event::Event::Mouse(mouse) => {
                     let row = mouse.row.checked_sub(self.border_height()).filter(|&row| row < ROWS);
@@ -175,7 +181,7 @@ impl Console for Terminal {
                 _ => {}
             }
         }
-        events.extend(self.held.expire(now));
+        events.extend(self.held.expire(Instant::now()));
         Ok(events)
     }
 }
@@ -184,6 +190,13 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         restore();
     }
+}
+
+/// Reads on a thread, because crossterm blocks on half a key's sequence, and for good once the terminal has gone.
+fn read_inputs() -> Receiver<(event::Event, Instant)> {
+    let (sender, receiver) = channel();
+    std::thread::spawn(move || while event::read().is_ok_and(|input| sender.send((input, Instant::now())).is_ok()) {});
+    receiver
 }
 
 fn restore() {
