@@ -39,6 +39,9 @@ pub(crate) trait Firmware: Sync {
         core.digits_string(number)
     }
 
+    /// VAL's string has failed the syntax check, which leaves the ROM checking and not running.
+    fn val_refused(&self, _core: &mut Core) {}
+
     /// Where ON ERR sends this report, if it does.
     fn trap(&self, _core: &mut Core, _report: Report) -> Option<Flow> {
         None

@@ -111,7 +111,8 @@ impl Place {
             (_, Kind::Keyword(DefFn)) => Self::FunctionName,
             (Self::FunctionName, Kind::Symbol(b'(')) => Self::Parameters,
             (Self::Parameters, Kind::Symbol(b')')) => Self::Expression,
-            (_, Kind::Keyword(Cat | Move | Format | Erase)) if timex => Self::Device { commas: 1, depth: 0 },
+            // CAT and MOVE are left out: with a disk system to read them, their numbers are hidden like any others.
+            (_, Kind::Keyword(Format | Erase)) if timex => Self::Device { commas: 1, depth: 0 },
             (_, Kind::Keyword(Open)) if timex => Self::Device { commas: 2, depth: 0 },
             (_, Kind::Keyword(Save | Load | Merge | Verify)) if timex => Self::TapeCommand,
             (Self::TapeCommand, Kind::Symbol(b'*')) => Self::Device { commas: 1, depth: 0 },

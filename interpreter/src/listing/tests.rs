@@ -30,7 +30,7 @@ fn hidden_numbers_go_where_the_rom_puts_them() {
     assert_eq!(body(Zx48, "PRINT 1\\{16}\\{2} ;\"2\": REM 3"), b"\xF51\x10\x02 \x0E\0\0\x01\0\0;\"2\":\xEA3\r");
     assert_eq!(body(Zx48, "PRINT BIN 1 01"), b"\xF5\xC41 01\x0E\0\0\x05\0\0\r");
     assert_eq!(body(Zx48, "DEF FN a(x)=x"), b"\xCEa(x\x0E=x\r\x80x)=x\r");
-    assert_eq!(body(Ts2068, "CAT \"a\",60000"), b"\xCF\"a\",60000\r");
+    assert_eq!(body(Ts2068, "ERASE \"a\",60000"), b"\xD2\"a\",60000\r");
     assert_eq!(hide_numbers(Zx48, b"1+1e39"), Err(NumberTooBig { offset: 2 }));
 }
 

@@ -59,8 +59,8 @@ impl Core {
             Str::Firmware(function, arguments) => {
                 let arguments = self.arguments(arguments)?;
                 let span = self.firmware.string(self, *function, &arguments)?;
-                if *function == Keyword::Screen {
-                    // The ROM stacks this result twice.
+                if *function == Keyword::Screen && self.model() == sinclair_machine::Model::Zx48 {
+                    // The Spectrum stacks this result twice.
                     self.push(Value::String(span))?;
                 }
                 Ok(span)

@@ -84,9 +84,10 @@ impl Core {
         let key = (self.layout.statements.map_or(0, |_| self.word(DEFADD)), text);
         let checked = match self.program.values.get(&key) {
             Some(checked) => checked.clone(),
-            None => self.check_for_val(key)?,
+            None => self.check_for_val(key).inspect_err(|_| self.firmware.val_refused(self))?,
         };
         if matches!(checked.expr, Expr::Str(_)) != wants_string {
+            self.firmware.val_refused(self);
             return Err(Report::Nonsense.into());
         }
         let copy = self.temporary(&checked.bytes)?;

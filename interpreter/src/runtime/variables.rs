@@ -115,22 +115,16 @@ impl Core {
 
     #[cold]
     fn search_variables(&mut self, name: Name) -> Option<u16> {
-        let (short, long);
-        let wanted: &[u8] = match name.letter() {
-            Some(letter) => {
-                short = [self.first_byte(name.kind(), letter)];
-                &short
-            }
-            None => {
-                long = self.stored_name(name);
-                &long
-            }
-        };
+        let wanted = self.stored_name(name);
+        let shortened = self.shortened_names(name);
         let (mut at, mut cost) = (self.word(self.layout.vars), 0);
         let found = loop {
             let first = self.peek(at) & !TOP_BIT;
-            if first == wanted[0] & !TOP_BIT && self.bytes_from(at)[1..].starts_with(&wanted[1..]) {
-                break Some(at + (wanted.len() as u16 - 1));
+            let is_here = |name: &&Vec<u8>| self.bytes_from(at)[1..].starts_with(&name[1..]);
+            if first == wanted[0] & !TOP_BIT
+                && let Some(name) = shortened.iter().chain([&wanted]).find(is_here)
+            {
+                break Some(at + (name.len() as u16 - 1));
             }
             match self.next_item(at) {
                 next if first == 0 || next <= at => break None,
@@ -147,13 +141,24 @@ impl Core {
 
     /// A simple variable's name as the variables area holds it.
     pub fn stored_name(&self, name: Name) -> Vec<u8> {
-        let Some(letter) = name.letter() else {
-            let mut spelling = self.names.spelling(name).to_vec();
-            spelling[0] = spelling[0] & LETTER | LONG_NUMBER | TOP_BIT;
-            *spelling.last_mut().expect("a long name is not empty") |= TOP_BIT;
-            return spelling;
-        };
-        vec![self.first_byte(name.kind(), letter)]
+        match name.letter() {
+            Some(letter) => vec![self.first_byte(name.kind(), letter)],
+            None => self.stored_long_name(self.names.spelling(name)),
+        }
+    }
+
+    fn stored_long_name(&self, spelling: &[u8]) -> Vec<u8> {
+        let mut stored: Vec<u8> = spelling.iter().copied().filter(|&code| code != self.codes.space).collect();
+        stored[0] = stored[0] & LETTER | LONG_NUMBER | TOP_BIT;
+        *stored.last_mut().expect("a long name is not empty") |= TOP_BIT;
+        stored
+    }
+
+    /// The ROM takes a space for the end of a name that has matched so far, so `top score` also finds `top`.
+    fn shortened_names(&self, name: Name) -> Vec<Vec<u8>> {
+        let spelling = if name.letter().is_none() { self.names.spelling(name) } else { &[] };
+        let ends = (0..spelling.len()).filter(|&end| spelling[end] == self.codes.space);
+        ends.map(|end| self.stored_long_name(&spelling[..end])).collect()
     }
 
     fn first_byte(&self, kind: Kind, letter: u8) -> u8 {

@@ -206,12 +206,17 @@ impl Grammar<'_> {
             self.letter().then_ignore(self.symbol('(')).then(self.indices(number)).map(|(letter, subscripts)| {
                 Expr::Num(Num::Element(Box::new(Element { array: Name::short(Kind::Array, letter), subscripts })))
             });
-        let rest = self.token(move |code| self.codes.name_character(code)).repeated().collect::<Vec<_>>();
-        let simple = self.letter().then(rest).map(move |(letter, mut spelling)| {
-            let name = if spelling.is_empty() {
+        let character = self.token(move |code| self.codes.name_character(code));
+        let character = character.map_with(|code, extra| (code, extra.slice().len() > 1));
+        let simple = self.letter().then(character.repeated().collect::<Vec<_>>()).map(move |(letter, rest)| {
+            let name = if rest.is_empty() {
                 Name::short(Kind::Number, letter)
             } else {
-                spelling.insert(0, self.codes.a + letter);
+                let mut spelling = vec![self.codes.a + letter];
+                for (index, &(code, ends_word)) in rest.iter().enumerate() {
+                    spelling.push(code);
+                    spelling.extend((ends_word && index + 1 < rest.len()).then_some(self.codes.space));
+                }
                 self.names.borrow_mut().long(spelling)
             };
             Expr::Num(self.argument(name).map_or(Num::Variable(name), Num::Argument))

@@ -44,7 +44,7 @@ impl Name {
     }
 }
 
-/// The long names met so far, in the machine's codes, without spaces and on the Spectrum in lower case.
+/// The long names met so far, in the machine's codes: with one space between words, and on the Spectrum in lower case.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Names {
     known: HashMap<Vec<u8>, Name>,

@@ -30,7 +30,7 @@ pub(crate) mod variant;
 use self::channels::{LPRINTED, PRINTED};
 use self::curves::Point;
 use self::graphics::{signed, unsigned};
-use self::system::{FRAMES, LOWER_SCREEN, TV_FLAG};
+use self::system::{FRAMES, LOWER_SCREEN, RUNNING, TV_FLAG};
 use super::Firmware;
 use crate::keyword::Keyword::{self, *};
 use crate::number::Number;
@@ -105,6 +105,10 @@ impl Firmware for Spectrum {
             _ => return Err(Report::Nonsense.into()),
         };
         code.map_or(Ok(Span::default()), |code| core.temporary(&[code]))
+    }
+
+    fn val_refused(&self, core: &mut Core) {
+        RUNNING.set(core, false);
     }
 
     fn trap(&self, core: &mut Core, report: Report) -> Option<Flow> {

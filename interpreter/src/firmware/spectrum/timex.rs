@@ -4,10 +4,10 @@ use super::graphics::unsigned;
 use super::list::LINE_NUMBER_BITS;
 use super::system::*;
 use super::variant::variant;
-use super::{channels, times};
+use super::{channels, codes, times};
 use crate::number::Number;
 use crate::report::Report;
-use crate::runtime::{Core, Flow, Result};
+use crate::runtime::{Core, Flow, LINE_HEADER, Result};
 use crate::syntax::tree::{Expr, Num};
 
 const AY_ADDRESS_PORT: u16 = 245;
@@ -77,7 +77,26 @@ pub(super) fn trap(core: &mut Core, report: Report) -> Option<Flow> {
     ERRC.set(core, PPC.get(core));
     ERRS.set(core, SUBPPC.get(core));
     ERR_NR.set(core, 0xFF);
-    Some(Flow::Jump { line: ERRLN.get(core) & LINE_NUMBER_BITS, statement: 1 })
+    let line = ERRLN.get(core) & LINE_NUMBER_BITS;
+    let was_checking = !RUNNING.get(core);
+    RUNNING.set(core, true);
+    if was_checking && check_handler(core, line) {
+        return Some(Flow::Jump { line: LINE_NUMBER_BITS + 1, statement: 0 });
+    }
+    Some(Flow::Jump { line, statement: 1 })
+}
+
+/// After nonsense in a VAL the ROM is still checking syntax, so it checks the handler's line and ends with report 0.
+/// A line with a number in it fails that check for ever. Here such a line runs, and this gives false.
+fn check_handler(core: &mut Core, line: u16) -> bool {
+    let address = core.find_line(line);
+    let length = core.line_after(address).wrapping_sub(address).saturating_sub(LINE_HEADER);
+    let text = core.machine.memory.slice(address.wrapping_add(LINE_HEADER), length.into());
+    let passes = core.line_number_at(address) == Some(line) && !text.contains(&codes::NUMBER);
+    if passes {
+        (core.here.line, core.here.statement) = (line, core.codes.statement_starts(text).count() as u8);
+    }
+    passes
 }
 
 pub(super) fn delete(core: &mut Core, first: Option<&Num>, last: Option<&Num>) -> Result<()> {
