@@ -2,6 +2,7 @@
 
 mod commands;
 mod frontend;
+mod markup;
 mod output;
 #[allow(dead_code)]
 mod source;

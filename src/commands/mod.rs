@@ -3,9 +3,12 @@
 mod check;
 mod completions;
 mod convert;
+mod demo;
 mod list;
 mod renumber;
 pub mod run;
+mod survey;
+mod test;
 
 use std::process::ExitCode;
 
@@ -32,6 +35,9 @@ enum Command {
     List(list::Args),
     Convert(convert::Args),
     Renumber(renumber::Args),
+    Test(test::Args),
+    Survey(survey::Args),
+    Demo(Box<demo::Args>),
     Completions(completions::Args),
 }
 
@@ -43,6 +49,9 @@ impl Cli {
             Some(Command::List(args)) => list::execute(args),
             Some(Command::Convert(args)) => convert::execute(args),
             Some(Command::Renumber(args)) => renumber::execute(args),
+            Some(Command::Test(args)) => test::execute(args),
+            Some(Command::Survey(args)) => survey::execute(args),
+            Some(Command::Demo(args)) => demo::execute(*args),
             Some(Command::Completions(args)) => completions::execute(args),
             None => Ok(Self::command().print_help().map(|()| ExitCode::SUCCESS)?),
         }
