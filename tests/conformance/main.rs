@@ -65,5 +65,5 @@ fn the_clock_keeps_the_roms_pace() {
     let ratio = |case: &Case| run(case, true)["seconds"].as_f64().unwrap() / case.expected["seconds"].as_f64().unwrap();
     let ratios: Vec<(f64, String)> = timed.map(|case| (ratio(&case), case.name)).collect();
     let astray: Vec<_> = ratios.iter().filter(|(ratio, _)| (ratio - 1.0).abs() > 0.15).collect();
-    assert!(astray.len() * 20 <= ratios.len(), "of {} cases, these are over 15% out: {astray:#.2?}", ratios.len());
+    assert!(astray.len() * 20 <= ratios.len(), "of {} cases, these are over 15% out: {astray:.2?}", ratios.len());
 }

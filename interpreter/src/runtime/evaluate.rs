@@ -155,7 +155,10 @@ impl Core {
             Operator::Subtract => (arithmetic.subtract(left, right)?, self.costs.floating_sum),
             Operator::Multiply => (arithmetic.multiply(left, right)?, self.costs.floating_product),
             Operator::Divide => return Ok(arithmetic.divide(left, right)?),
-            Operator::Power => return Ok(arithmetic.power(left, right)?),
+            Operator::Power => {
+                self.spend_raising(left);
+                return Ok(arithmetic.power(left, right)?);
+            }
             Operator::And => return Ok(if arithmetic.is_zero(right) { arithmetic.truth(false) } else { left }),
             Operator::Or => return Ok(if arithmetic.is_zero(right) { left } else { arithmetic.truth(true) }),
             Operator::Compare(relation) => return Ok(arithmetic.truth(self.relate(relation, left, right)?)),
@@ -183,6 +186,15 @@ impl Core {
 
     pub fn function(&mut self, function: Keyword, operand: Number) -> Result<Number> {
         let arithmetic = self.arithmetic;
+        match function {
+            Keyword::Sqr => self.spend_raising(operand),
+            // These take the root of one less the operand's square.
+            Keyword::Asn | Keyword::Acs => {
+                self.spend_raising(arithmetic.subtract(arithmetic.abs(operand), arithmetic.truth(true))?)
+            }
+            Keyword::Int if operand.is_negative() => self.spend(cost::NEGATIVE_INT),
+            _ => {}
+        }
         Ok(match function {
             Keyword::Sin => arithmetic.sin(operand)?,
             Keyword::Cos => arithmetic.cos(operand)?,
@@ -192,15 +204,16 @@ impl Core {
             Keyword::Atn => arithmetic.atn(operand)?,
             Keyword::Ln => arithmetic.ln(operand)?,
             Keyword::Exp => arithmetic.exp(operand)?,
-            Keyword::Int => {
-                self.spend(if operand.is_negative() { cost::NEGATIVE_INT } else { 0 });
-                arithmetic.int(operand)?
-            }
+            Keyword::Int => arithmetic.int(operand)?,
             Keyword::Sqr => arithmetic.sqr(operand)?,
             Keyword::Sgn => arithmetic.sgn(operand),
             Keyword::Abs => arithmetic.abs(operand),
             _ => arithmetic.truth(arithmetic.is_zero(operand)),
         })
+    }
+
+    fn spend_raising(&mut self, base: Number) {
+        self.spend(if base.is_zero() { 0 } else { self.costs.raising });
     }
 
     pub(super) fn arguments(&mut self, arguments: &[Num]) -> Result<Vec<Number>> {

@@ -2,8 +2,11 @@
 
 use std::rc::Rc;
 
+use sinclair_machine::Keys;
+
 use super::layout::DEFADD;
-use super::{Core, Result, Value, cost};
+use super::variables::TOP_BIT;
+use super::{Core, Result, Span, Value, cost};
 use crate::keyword::Keyword;
 use crate::number::Number;
 use crate::report::Report;
@@ -13,6 +16,8 @@ use crate::syntax::{self, Kind, Name, Parameter, Parsed};
 
 /// What FN has on the Z80's stack while its expression is evaluated.
 const CALL_DEPTH: u16 = 8;
+
+const P_FLAG: u16 = 23697;
 
 pub(super) struct Definition {
     /// Of the keyword.
@@ -40,11 +45,12 @@ impl Core {
             None => self.find_definition(call)?,
         };
         self.spend(definition.cost);
-        for (parameter, argument) in definition.parameters.iter().zip(&call.arguments) {
+        for (count, (parameter, argument)) in (1..).zip(definition.parameters.iter().zip(&call.arguments)) {
+            let next = if count < call.arguments.len() { b',' } else { b')' };
             let bytes = match (parameter.name.kind(), argument, self.value(argument)?) {
                 (Kind::Number, _, Value::Number(number)) => number,
                 (Kind::String, Expr::Str(string), Value::String(span)) => {
-                    span.stacked(self.leftover(string, span.address, span.length))
+                    span.stacked(self.leftover(string, span, next))
                 }
                 _ => return Err(Report::ParameterError.into()),
             };
@@ -60,16 +66,35 @@ impl Core {
         value.map(Value::stacked)
     }
 
-    /// A string's first byte on the calculator stack is whatever the ROM had in A, and it stays in the DEF FN.
-    fn leftover(&self, string: &Str, address: u16, length: u16) -> u8 {
+    /// A string's first byte on the calculator stack is whatever the ROM had in A, and it stays in the DEF FN. `value`
+    /// starts with the string, and `next` is the code that follows its text.
+    fn leftover(&mut self, string: &Str, value: Span, next: u8) -> u8 {
+        let first = self.text(value).first().copied();
         match string {
-            Str::Literal(..) => self.peek(address.wrapping_add(length).wrapping_add(1)),
-            Str::Argument(slot) => self.peek(*slot),
-            Str::Chr(_) => self.peek(address),
-            Str::And(string, _) => self.leftover(string, address, length),
-            Str::Variable(_) => {
-                u8::from(self.word(address.wrapping_sub(2)) == length && self.peek(address.wrapping_sub(3)) >> 5 == 2)
+            Str::Literal(offset, length) => self.peek(self.address_of(*offset).wrapping_add(*length).wrapping_add(1)),
+            Str::Firmware(Keyword::Inkey, _) => {
+                first.filter(|_| self.machine.keyboard.down() != Keys::NONE).unwrap_or(0xFF)
             }
+            Str::Unquoted(_) | Str::Firmware(..) => next,
+            Str::Argument(slot) => self.peek(*slot),
+            Str::Chr(_) => first.unwrap_or_default(),
+            Str::Digits(_) => self.peek(P_FLAG),
+            Str::Variable(name) => {
+                self.find_variable(*name).map_or(0, |start| u8::from(self.peek(start) & TOP_BIT == 0))
+            }
+            Str::Join(sides) => self.leftover(&sides[0], value, b'+'),
+            Str::And(left, _) => self.leftover(left, value, next),
+            Str::Stacked(_, sides) if let Expr::Str(left) = &sides[0] => self.leftover(left, value, b'+'),
+            Str::Call(call) => match self.program.definitions.remove(&(call.letter, true)) {
+                // It is out of the cache meanwhile, so that one which names itself is not followed for ever.
+                Some(definition) => {
+                    let leftover =
+                        if let Expr::Str(body) = &definition.body.expr { self.leftover(body, value, next) } else { 0 };
+                    self.program.definitions.insert((call.letter, true), definition);
+                    leftover
+                }
+                None => 0,
+            },
             _ => 0,
         }
     }

@@ -42,6 +42,8 @@ pub(crate) struct Costs {
     pub floating_comparison: u32,
     pub floating_loop: u32,
     pub rounding: u32,
+    /// The LN and EXP within a power or a root, which a base of zero goes without.
+    pub raising: u32,
 }
 
 impl Costs {
@@ -56,6 +58,7 @@ impl Costs {
                 floating_comparison: 0,
                 floating_loop: 0,
                 rounding: 0,
+                raising: 343_000,
             },
             Family::Spectrum => Self {
                 family,
@@ -65,6 +68,7 @@ impl Costs {
                 floating_comparison: 1_500,
                 floating_loop: 3_300,
                 rounding: 7_000,
+                raising: 382_000,
             },
         }
     }
