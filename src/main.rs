@@ -1,9 +1,11 @@
 //! The `sinclair` command. Each subcommand is a file in `commands/`.
 
 mod commands;
+mod debug;
 mod frontend;
 mod markup;
 mod output;
+mod repl;
 #[allow(dead_code)]
 mod source;
 

@@ -37,7 +37,7 @@ pub trait Host: Any {
         false
     }
 
-    /// The program has printed this on the upper screen, for a host that keeps a transcript. Text is spelled as in
+    /// The program has printed this on the screen, for a host that keeps a transcript. Text is spelled as in
     /// the screen's rows, and `\n` stands for any move to another row.
     fn print(&mut self, text: &str) {}
 

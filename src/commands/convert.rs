@@ -60,7 +60,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
 }
 
 /// Writes `source` in the format of `path`. If `is_alone`, a tape ends before its next program.
-pub(super) fn save(source: &Source, is_alone: bool, path: &Path) -> Result<()> {
+pub fn save(source: &Source, is_alone: bool, path: &Path) -> Result<()> {
     let (model, mut dropped) = (source.model, Vec::new());
     let extension = source::extension(&path.to_string_lossy());
     let bytes = match (extension.as_str(), model.family()) {

@@ -2,10 +2,12 @@
 
 mod check;
 mod completions;
-mod convert;
+pub mod convert;
+mod debug;
 mod demo;
 mod list;
 mod renumber;
+mod repl;
 pub mod run;
 mod survey;
 mod test;
@@ -13,10 +15,11 @@ mod test;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 const EXAMPLES: &str = "\
 Examples:
+  sinclair                            type BASIC at a Spectrum
   sinclair run game.bas               play it, in a window or in the terminal
   sinclair run game.p --headless      print its final screen
   sinclair help run                   everything about one command";
@@ -31,6 +34,8 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(Box<run::Args>),
+    Repl(Box<repl::Args>),
+    Debug(Box<debug::Args>),
     Check(check::Args),
     List(list::Args),
     Convert(convert::Args),
@@ -53,7 +58,9 @@ impl Cli {
             Some(Command::Survey(args)) => survey::execute(args),
             Some(Command::Demo(args)) => demo::execute(*args),
             Some(Command::Completions(args)) => completions::execute(args),
-            None => Ok(Self::command().print_help().map(|()| ExitCode::SUCCESS)?),
+            Some(Command::Debug(args)) => debug::execute(*args),
+            Some(Command::Repl(args)) => repl::execute(*args),
+            None => repl::execute(Default::default()),
         }
     }
 }

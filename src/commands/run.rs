@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, anyhow, ensure};
 use sinclair_interpreter::{Budget, End, Script};
 
+use crate::debug::observer::ObserverOptions;
 use crate::frontend::headless::Headless;
 use crate::frontend::live::{self, LiveOptions};
 use crate::frontend::results::{self, ResultFiles, Summary};
@@ -68,6 +69,9 @@ pub struct RunOptions {
 
     #[command(flatten)]
     pub files: ResultFiles,
+
+    #[command(flatten)]
+    pub observer: ObserverOptions,
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
@@ -77,7 +81,7 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 pub fn execute(args: Args) -> Result<ExitCode> {
     let RunOptions { script, machine, .. } = &args.options;
     let inputs = [Some(&args.file), script.as_ref(), machine.source.patch.as_ref(), machine.rom.as_ref()];
-    for result in args.options.files.paths().chain(&args.options.live.record) {
+    for result in args.options.files.paths().chain(&args.options.live.record).chain(args.options.observer.paths()) {
         let is_input =
             |file: PathBuf| inputs.iter().flatten().any(|input| input.canonicalize().is_ok_and(|it| it == file));
         ensure!(!result.canonicalize().is_ok_and(is_input), "{} is an input, so it is not written", result.display());
@@ -94,7 +98,7 @@ pub fn run(mut options: RunOptions, open: impl FnOnce(&MachineOptions) -> Result
     let status = if options.headless || options.json || script.is_some() {
         run_headless(&options, &setup, script, budget)?
     } else {
-        live::play(setup, &options.live, &options.files, budget, live::Start::Running)?
+        live::play(setup, &options.live, &options.files, budget, live::Start::Running, &mut options.observer.open()?)?
     };
     Ok(ExitCode::from(if signals::is_raised() { INTERRUPTED } else { status }))
 }
@@ -110,7 +114,8 @@ fn run_headless(options: &RunOptions, setup: &Setup, script: Option<Script>, bud
     interpreter.host_mut().operator.capture = options.files.capture()?;
     interpreter.host_mut().tells = true;
     signals::catch()?;
-    let end = interpreter.run(budget);
+    let mut observer = options.observer.open()?;
+    let end = observer.run(&mut interpreter, budget);
 
     signals::uncaught(|| -> Result<()> {
         if options.json {
@@ -132,5 +137,6 @@ fn run_headless(options: &RunOptions, setup: &Setup, script: Option<Script>, bud
     }
     let capture = std::mem::take(&mut interpreter.host_mut().operator.capture);
     options.files.write(&mut interpreter, capture)?;
+    observer.finish(&interpreter.program())?;
     Ok(explain::exit_status(end, interpreter.report()))
 }

@@ -19,6 +19,8 @@ pub struct Desk<H> {
     pub missing: Option<String>,
     /// Whether messages go to standard error as they come. They are kept either way.
     pub tells: bool,
+    /// Whether the last save reached a file.
+    pub is_written: bool,
     messages: Vec<String>,
     /// Whether a LOAD at the end of the tape may take one of its name from the disk.
     disk_holds_tapes: bool,
@@ -28,12 +30,26 @@ pub struct Desk<H> {
 
 impl<H> Desk<H> {
     pub fn new(operator: H, disk: Disk, disk_holds_tapes: bool) -> Self {
-        Self { operator, disk, missing: None, tells: false, messages: Vec::new(), disk_holds_tapes, last_tape: None }
+        Self {
+            operator,
+            disk,
+            missing: None,
+            tells: false,
+            is_written: false,
+            messages: Vec::new(),
+            disk_holds_tapes,
+            last_tape: None,
+        }
     }
 
     /// Warnings, and what became of saves. Each is there once.
     pub fn messages(&self) -> &[String] {
         &self.messages
+    }
+
+    /// The same, and any may then come again.
+    pub fn take_messages(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.messages)
     }
 
     fn say(&mut self, tell: fn(String), message: String) {
@@ -94,16 +110,19 @@ impl<H: Host> Host for Desk<H> {
         self.missing = Some(name.to_owned());
         if !self.disk_holds_tapes || name.is_empty() || self.last_tape.replace(name.into()).is_some_and(|it| it == name)
         {
-            return None;
+            return self.operator.next_tape(name);
         }
-        let tape = TAPE_EXTENSIONS.iter().find_map(|extension| self.disk.load(&format!("{name}.{extension}")))?;
+        let tape = TAPE_EXTENSIONS.iter().find_map(|extension| self.disk.load(&format!("{name}.{extension}")));
+        let tape = tape.or_else(|| self.operator.next_tape(name))?;
         self.missing = None;
         Some(tape)
     }
 
     fn save(&mut self, name: &str, bytes: &[u8]) {
         self.operator.save(name, bytes);
-        match self.disk.save(name, bytes) {
+        let outcome = self.disk.save(name, bytes);
+        self.is_written = matches!(outcome, Ok(Outcome::Written(_) | Outcome::Diverted(_)));
+        match outcome {
             Ok(Outcome::Written(path)) => self.say(output::note, format!("saved {}", path.display())),
             Ok(Outcome::Diverted(path)) => self.say(
                 output::warning,

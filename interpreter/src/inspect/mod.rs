@@ -110,7 +110,7 @@ impl<H: Host> Interpreter<H> {
         }
     }
 
-    /// How much of [`Self::seconds`] was spent waiting for something to be typed.
+    /// How much of the machine's time, since it was switched on, was spent waiting for something to be typed.
     pub fn seconds_idle(&self) -> f64 {
         self.core.attendance.idle as f64 / self.core.model().hz() as f64
     }

@@ -27,6 +27,7 @@ use super::desk::Desk;
 use super::results::{self, ResultFiles};
 use super::setup::Setup;
 use super::{explain, signals};
+use crate::debug::observer::Observer;
 use crate::output;
 
 const USUAL_SCALE: u8 = 3;
@@ -59,12 +60,18 @@ pub struct LiveOptions {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Start {
     Running,
-    #[allow(dead_code)]
     Editing,
 }
 
 /// Plays until the user quits or the budget is spent, and gives the exit status.
-pub fn play(setup: Setup, options: &LiveOptions, files: &ResultFiles, budget: Budget, start: Start) -> Result<u8> {
+pub fn play(
+    setup: Setup,
+    options: &LiveOptions,
+    files: &ResultFiles,
+    budget: Budget,
+    start: Start,
+    observer: &mut Observer,
+) -> Result<u8> {
     let setup = setup.attended();
     let switch_on = || -> Result<_> {
         let player = Player::new(setup.settings.model, options.record.is_some());
@@ -91,7 +98,7 @@ pub fn play(setup: Setup, options: &LiveOptions, files: &ResultFiles, budget: Bu
     let (end, request) = loop {
         seat.capture.suspend();
         interpreter.host_mut().operator.seat = Some(seat);
-        let end = sit(&mut interpreter, &setup, budget);
+        let end = sit(&mut interpreter, &setup, budget, observer);
         let player = &mut interpreter.host_mut().operator;
         seat = player.seat.take().context("the console was lost")?;
         match player.request.take() {
@@ -104,11 +111,12 @@ pub fn play(setup: Setup, options: &LiveOptions, files: &ResultFiles, budget: Bu
         }
     };
     drop(seat.console);
+    let observed = observer.finish(&interpreter.program());
     explain::hardware_warnings(interpreter.machine()).iter().for_each(output::warning);
     explain::tell(&interpreter, &setup, end);
     let steps = interpreter.host_mut().operator.record.take().unwrap_or_default().steps;
     let recorded = results::write(&options.record, |path| (setup.header(path) + &steps).into_bytes());
-    files.write(&mut interpreter, seat.capture).and(recorded)?;
+    files.write(&mut interpreter, seat.capture).and(recorded).and(observed)?;
     match request {
         Some(Request::Failure(error)) => Err(error),
         _ => Ok(explain::exit_status(end, None)),
@@ -128,12 +136,15 @@ fn open_console(options: &LiveOptions) -> Result<Box<dyn Console>> {
 
 /// Runs on through errors, explaining each. Once the user has had the editor, there may be work in it to lose, so
 /// a missing ROM routine no longer ends the sitting.
-fn sit(interpreter: &mut Interpreter<Desk<Player>>, setup: &Setup, budget: Budget) -> End {
+fn sit(interpreter: &mut Interpreter<Desk<Player>>, setup: &Setup, budget: Budget, observer: &mut Observer) -> End {
     loop {
-        let end = interpreter.run(Budget {
-            statements: budget.statements.map(|most| most.saturating_sub(interpreter.statements())),
-            seconds: budget.seconds.map(|most| most - interpreter.seconds()),
-        });
+        let end = observer.run(
+            interpreter,
+            Budget {
+                statements: budget.statements.map(|most| most.saturating_sub(interpreter.statements())),
+                seconds: budget.seconds.map(|most| most - interpreter.seconds()),
+            },
+        );
         match end {
             End::Report if explain::is_break(interpreter, end) => {}
             End::Report => explain::tell(interpreter, setup, end),

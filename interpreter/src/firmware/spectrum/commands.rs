@@ -87,7 +87,7 @@ pub(super) fn report(core: &mut Core, report: Report) -> String {
     let [line_digits, statement_digits] = [line, statement.into()].map(|number| list::line_number(number, None));
     let codes = [&[sign, b' '], message.as_bytes(), b", ", &line_digits, b":", &statement_digits].concat();
     // A report that can't be shown has still been given.
-    let _ = show_report(core, &codes);
+    let _ = core.untranscribed(|core| show_report(core, &codes));
     if report != Report::Ok {
         note_where_to_continue(core, report);
     }

@@ -112,7 +112,7 @@ fn ask_to_scroll(core: &mut Core, line: u8) -> Result<()> {
     SCR_CT.set(core, TOP_LINE.wrapping_sub(line));
     let colours = Temporary::save(core);
     channels::select(core, KEYBOARD)?;
-    channels::put_all(core, b"scroll?")?;
+    core.untranscribed(|core| channels::put_all(core, b"scroll?"))?;
     CLEAR_AT_NEXT_KEY.set(core, true);
     L_MODE.set(core, true);
     if matches!(keyboard::wait_for_key(core)?, b' ' | b'n' | b'N' | codes::STOP) {

@@ -202,6 +202,10 @@ fn fetch_current_line(core: &mut Core) -> Result<()> {
 
 /// Shows the text from the print position on, and leaves that where it was. ECHO_E remembers where the text ended.
 pub(super) fn show(core: &mut Core) -> Result<()> {
+    core.untranscribed(show_in_place)
+}
+
+fn show_in_place(core: &mut Core) -> Result<()> {
     colour::start_temporary(core);
     CLEAR_AT_NEXT_KEY.set(core, false);
     let (origin, old_end) = (S_POSNL.get(core), ECHO_E.get(core));

@@ -61,7 +61,7 @@ pub(crate) fn new(core: &mut Core) -> Result<()> {
     printer::clear_buffer(core);
     DF_SZ.set(core, LOWER_ROWS);
     display::clear(core)?;
-    channels::put_all(core, variant(core).copyright)?;
+    core.untranscribed(|core| channels::put_all(core, variant(core).copyright))?;
     CLEAR_AT_NEXT_KEY.set(core, true);
     Ok(())
 }

@@ -175,7 +175,7 @@ pub(super) fn execute(core: &mut Core, keyword: Keyword, name: &Str, part: &Tape
 
 fn save(core: &mut Core, file: File, name: &str) -> Result<()> {
     channels::select(core, KEYBOARD)?;
-    channels::put_all(core, b"Start tape, then press any key.")?;
+    core.untranscribed(|core| channels::put_all(core, b"Start tape, then press any key."))?;
     CLEAR_AT_NEXT_KEY.set(core, true);
     let last_key = LAST_K.get(core);
     keyboard::wait_for_key(core)?;

@@ -1,20 +1,23 @@
-//! Tells a host that keeps a transcript what the program prints on the upper screen.
+//! Tells a host that keeps a transcript what the program prints, in either part of the screen.
 
 use sinclair_machine::Family;
 
-use super::display::LEFT_COLUMN;
+use super::display::{LEFT_COLUMN, TOP_LINE};
 use super::system::*;
 use crate::charset;
 use crate::runtime::Core;
 
 #[inline]
 fn is_wanted(core: &Core) -> bool {
-    core.keeps_transcript() && !(PRINTER_IN_USE.get(core) || LOWER_SCREEN.get(core) || AUTOMATIC_LISTING.get(core))
+    core.keeps_transcript() && !(PRINTER_IN_USE.get(core) || AUTOMATIC_LISTING.get(core))
 }
 
 #[inline]
 pub(super) fn character(core: &mut Core, code: u8) {
     if is_wanted(core) {
+        if LOWER_SCREEN.get(core) && place(core) == [LEFT_COLUMN, TOP_LINE - 1] && is_open(S_POSN.low().get(core)) {
+            new_row(core);
+        }
         core.transcribe(charset::text(Family::Spectrum, code).unwrap_or(" "));
     }
 }
@@ -25,9 +28,19 @@ pub(super) fn new_row(core: &mut Core) {
     }
 }
 
+/// The column and line of the part in use.
+fn place(core: &Core) -> [u8; 2] {
+    if LOWER_SCREEN.get(core) { S_POSNL } else { S_POSN }.get(core).to_le_bytes()
+}
+
+/// The column is 0 only in memory that has just been wiped.
+fn is_open(column: u8) -> bool {
+    !matches!(column, 0 | LEFT_COLUMN)
+}
+
 /// Ends the row, if anything has been printed on it.
 pub(super) fn end_row(core: &mut Core) {
-    if S_POSN.low().get(core) != LEFT_COLUMN {
+    if is_open(place(core)[0]) {
         new_row(core);
     }
 }
@@ -37,7 +50,7 @@ pub(super) fn jump(core: &mut Core, line: u8, column: u8) {
     if !is_wanted(core) {
         return;
     }
-    let [mut from, from_line] = S_POSN.get(core).to_le_bytes();
+    let [mut from, from_line] = place(core);
     if line != from_line || column > from {
         end_row(core);
         from = LEFT_COLUMN;
