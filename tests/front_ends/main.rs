@@ -1,8 +1,11 @@
 //! The front ends, used as a person would: from a shell, in a terminal and in a window.
 
+mod goldens;
 mod headless;
+mod programs;
 #[cfg(unix)]
 mod pty;
+mod survey;
 #[cfg(unix)]
 mod terminal;
 #[cfg(target_os = "linux")]

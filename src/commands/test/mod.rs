@@ -128,7 +128,7 @@ fn record(scenario: &Scenario, old: &str, new: &Golden) -> Result<()> {
     }
     source::write(&scenario.file("golden"), new.text.as_bytes())?;
     let mut stale = golden::pictures_named(old).filter(|old| new.pictures.iter().all(|(kept, _)| kept != old));
-    stale.try_for_each(|extension| remove(scenario.file(extension)))
+    stale.try_for_each(|extension| remove(scenario.file(extension)).and(remove(actual_picture(scenario, extension))))
 }
 
 fn actual_picture(scenario: &Scenario, extension: &str) -> PathBuf {
