@@ -39,6 +39,11 @@ impl Grammar<'_> {
             }
             List | LList if spectrum => return Some(self.list(keyword, number)),
             Plot | Draw | Circle if spectrum => return Some(self.graphic(keyword, number)),
+            Save | Load | Merge | Verify if timex => {
+                let starred = self.symbol('*').ignore_then(self.with_extras(plain(&[Text]), true, expression));
+                let starred = starred.map(move |operands| Command::Plain(keyword, operands.into()));
+                return Some(starred.or(self.tape(keyword, expression)).boxed());
+            }
             Save | Load | Merge | Verify if spectrum => return Some(self.tape(keyword, expression)),
             OnErr => return Some(self.on_err(number)),
             Delete => return Some(self.delete(number)),

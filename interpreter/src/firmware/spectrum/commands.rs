@@ -59,6 +59,7 @@ fn prepare_to_run(core: &mut Core) -> Result<()> {
     display::clear_lower_screen(core)?;
     SCR_CT.set(core, (TOP_LINE + 1).wrapping_sub(S_POSN.high().get(core)));
     RUNNING.set(core, true);
+    NUMERIC_RESULT.set(core, true);
     NSPPC.set(core, NO_JUMP);
     if variant(core).has_timex_basic {
         // The ROM clears the wrong byte: ON ERR stays in force, but with part of its line number gone.

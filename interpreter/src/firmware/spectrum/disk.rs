@@ -24,7 +24,7 @@ use crate::syntax::tree::{Expr, Num, Str};
 
 const ADDRESS_EXTENSION: &str = ".ADR";
 
-/// Any other form of CAT, ERASE, FORMAT or MOVE gives the report of a machine with no disk.
+/// Any other form of CAT or MOVE, like ERASE, FORMAT and the TS2068's `LOAD *`, gives the report of a machine with no disk.
 pub(super) fn execute(core: &mut Core, keyword: Keyword, operands: &[Expr]) -> Result<Flow> {
     let no_disk = Err(variant(core).no_disk.into());
     let [Expr::Str(name), rest @ ..] = operands else { return no_disk };

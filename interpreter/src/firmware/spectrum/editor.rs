@@ -44,6 +44,7 @@ pub(super) fn replace(core: &mut Core, text: &[u8]) -> Result<()> {
 /// Puts codes in at the cursor.
 pub(crate) fn insert(core: &mut Core, codes: &[u8]) -> Result<()> {
     let cursor = K_CUR.get(core);
+    EXTENDED_MODE.set(core, false);
     core.make_room(cursor, codes.len())?;
     core.machine.memory.store(cursor, codes);
     K_CUR.set(core, cursor.wrapping_add(codes.len() as u16));
@@ -96,7 +97,6 @@ pub(crate) fn edit(core: &mut Core, prompt: Prompt) -> Result<()> {
         match typing {
             Typing::Bytes(codes) if codes.is_empty() => return Ok(()),
             Typing::Bytes(codes) => {
-                MODE.set(core, 0);
                 codes.iter().try_for_each(|&code| fits(insert(core, &[code])).map(drop))?;
                 return show(core);
             }
@@ -115,7 +115,9 @@ pub(crate) fn edit(core: &mut Core, prompt: Prompt) -> Result<()> {
 
 /// Keeps the cursor as far from the end as it was, which in a string's answer is within the quotes.
 fn find_keywords(core: &mut Core) -> Result<()> {
-    MODE.set(core, 0);
+    if MODE.get(core) == GRAPHICS_MODE {
+        MODE.set(core, 0);
+    }
     if IN_INPUT.get(core) && INPUT_LINE.get(core) {
         return Ok(());
     }

@@ -22,6 +22,8 @@ pub(crate) mod printer;
 pub(crate) mod start;
 pub(crate) mod system;
 pub(crate) mod tape;
+#[cfg(test)]
+mod tests;
 mod times;
 mod timex;
 mod transcript;
@@ -56,7 +58,7 @@ impl Firmware for Spectrum {
     fn execute(&self, core: &mut Core, command: &Command) -> Result<Flow> {
         let stream_of = |keyword: &Keyword| if matches!(keyword, LPrint | LList) { LPRINTED } else { PRINTED };
         match command {
-            Command::Plain(keyword @ (Cat | Erase | Format | Move), operands) => {
+            Command::Plain(keyword @ (Cat | Erase | Format | Move | Save | Load | Merge | Verify), operands) => {
                 return disk::execute(core, *keyword, operands);
             }
             Command::Plain(keyword, operands) => execute_plain(core, *keyword, operands)?,
@@ -169,10 +171,12 @@ fn execute_plain(core: &mut Core, keyword: Keyword, operands: &[Expr]) -> Result
             core.machine.output(port, value);
             Ok(())
         }
-        (Open, [Expr::Num(stream), Expr::Str(name), ..]) => {
+        (Open, [Expr::Num(stream), Expr::Str(name), extras @ ..]) => {
             let (stream, name) = (core.number(stream)?, core.string(name)?);
             let name = core.text(name).to_vec();
-            channels::open(core, stream, &name)
+            channels::open(core, stream, &name)?;
+            // The TS2068's syntax check lets more operands through, and then nothing reads them.
+            if extras.is_empty() { Ok(()) } else { Err(Report::Nonsense.into()) }
         }
         (Close, [Expr::Num(stream)]) => {
             let number = core.number(stream)?;

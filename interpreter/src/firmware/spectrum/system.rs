@@ -139,10 +139,13 @@ pub(crate) const L_MODE: Flag = Flag(FLAGS, 3);
 /// TS2068: codes 12, 123, 125 and 127 print as characters and not as keywords.
 pub(crate) const NO_TIMEX_KEYWORDS: Flag = Flag(FLAGS, 4);
 pub(crate) const NEW_KEY: Flag = Flag(FLAGS, 5);
+/// The last expression was a number, as it always is when PEEK looks.
+pub(crate) const NUMERIC_RESULT: Flag = Flag(FLAGS, 6);
 pub(crate) const RUNNING: Flag = Flag(FLAGS, 7);
 pub(crate) const LOWER_SCREEN: Flag = Flag(TV_FLAG, 0);
 pub(crate) const AUTOMATIC_LISTING: Flag = Flag(TV_FLAG, 4);
 pub(crate) const CLEAR_AT_NEXT_KEY: Flag = Flag(TV_FLAG, 5);
+pub(crate) const EXTENDED_MODE: Flag = Flag(MODE, 0);
 pub(crate) const LISTING_SHOWN: Flag = Flag(FLAGS2, 0);
 pub(crate) const PRINTER_BUFFER_USED: Flag = Flag(FLAGS2, 1);
 pub(crate) const IN_QUOTES: Flag = Flag(FLAGS2, 2);
