@@ -92,7 +92,12 @@ impl Core {
     }
 
     fn randomize(&mut self, seed: &Num) -> Result<()> {
-        let seed = match (self.whole_number(seed)?, self.settings.seed) {
+        self.whole_number(seed).map(|seed| self.set_seed(seed))
+    }
+
+    /// RANDOMIZE.
+    pub fn set_seed(&mut self, seed: u16) {
+        let seed = match (seed, self.settings.seed) {
             (0, Some(chosen)) => chosen,
             (0, None) => {
                 self.catch_up();
@@ -101,6 +106,5 @@ impl Core {
             (given, _) => given,
         };
         self.set_word(self.layout.seed, seed);
-        Ok(())
     }
 }

@@ -14,6 +14,7 @@ pub(crate) struct Layout {
     pub nxtlin: u16,
     pub ch_add: u16,
     pub dest: u16,
+    pub strlen: u16,
     pub seed: u16,
     pub frames: u16,
     /// The pointers from here to STKEND follow what they point at when memory moves.
@@ -74,6 +75,7 @@ pub(crate) const ZX81: Layout = Layout {
     nxtlin: 16425,
     ch_add: 16406,
     dest: 16402,
+    strlen: 16430,
     seed: 16434,
     frames: 16436,
     first_pointer: 16396,
@@ -105,6 +107,7 @@ const SPECTRUM: Layout = Layout {
     nxtlin: 23637,
     ch_add: 23645,
     dest: 23629,
+    strlen: 23666,
     seed: 23670,
     frames: 23672,
     first_pointer: 23627,

@@ -38,7 +38,7 @@ impl Core {
     /// The calculator's part of USR. The code returns by way of STACK-BC, unless it stacks a result of its own.
     pub fn call_function(&mut self, address: u16) -> Result<Number> {
         let rom = Landmarks::of(self.model());
-        let is_outermost = !self.is_running_code();
+        let (is_outermost, callers) = (!self.is_running_code(), self.machine.cpu.sp);
         let top = self.stack_for_code(self.usr_depth(rom));
         if is_outermost && let Some(statement_return) = rom.statement_return {
             self.set_word(self.stack.wrapping_sub(2), statement_return);
@@ -58,7 +58,9 @@ impl Core {
         self.machine.cpu.pc = address;
         self.run_code(Some(rom.after_usr))?;
         let moved = self.stack.wrapping_add(self.machine.cpu.sp.wrapping_sub(top));
-        if is_outermost && moved == self.word(self.layout.err_sp) {
+        if !is_outermost {
+            self.machine.cpu.sp = callers;
+        } else if moved == self.word(self.layout.err_sp) {
             self.stack = moved;
         }
         self.set_word(self.layout.stkend, self.machine.cpu.de);
@@ -157,11 +159,13 @@ impl Core {
 
     #[cold]
     fn print_from_ch_add(&mut self, print: fn(&mut Core, &[Item]) -> Result<()>) -> Result<()> {
-        // The rest is parsed as a PRINT of its own, whose keyword stands in for the byte before it.
+        // The rest is parsed as a PRINT of its own, in which an empty string stands for the value just printed.
         let address = self.word(self.layout.ch_add);
         let keyword = Keyword::Print.code(self.model()).unwrap_or_default();
-        let bytes = [&[keyword], self.bytes_from(address)].concat();
-        let place = Place { start: address.wrapping_sub(1).wrapping_sub(self.address_of(0)), ..self.here };
+        let start = [keyword, self.codes.quote, self.codes.quote];
+        let bytes = [&start, self.bytes_from(address)].concat();
+        let place =
+            Place { start: address.wrapping_sub(start.len() as u16).wrapping_sub(self.address_of(0)), ..self.here };
         let line = crate::syntax::line(self.model(), &mut self.names, &bytes, place);
         let Some(statement) = line.statements.first() else { return Ok(()) };
         let action = if let Action::Overlong(action) = &statement.action { action } else { &statement.action };

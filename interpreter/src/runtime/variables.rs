@@ -207,7 +207,13 @@ impl Core {
             Target::String(part) => self.string(part).map(|span| (span.address, Destination::Slice(span.length)))?,
             Target::Nonsense(before) => return Err(self.nonsense(before)),
         };
+        // Machine code finds a string by these two, after LET a$=a$.
         self.set_word(self.layout.dest, address);
+        match destination {
+            Destination::Slice(length) => self.set_word(self.layout.strlen, length),
+            Destination::String { .. } => self.set_word(self.layout.strlen, self.word(address.wrapping_sub(2))),
+            _ => {}
+        }
         Ok(destination)
     }
 

@@ -81,11 +81,15 @@ impl Grammar<'_> {
         let value = self.symbol('=').ignore_then(expression.clone()).or(no_value);
         let assignment = self.target(&self.number(expression)).then(value).map_with(move |(target, value), extra| {
             let end = extra.span().end;
+            // LET a=a is how a program shows machine code where a variable is, by way of DEST.
+            let is_plain = !self.is_watched_after(0)
+                && match (&target, &value) {
+                    (Target::Number(name), Expr::Num(Num::Variable(same))) => name != same,
+                    _ => true,
+                };
             match target {
-                Target::Number(name) if !self.is_watched_after(0) => {
-                    Action::LetNumber(name, self.as_number(value, end))
-                }
-                Target::Element(element) if !self.is_watched_after(0) => {
+                Target::Number(name) if is_plain => Action::LetNumber(name, self.as_number(value, end)),
+                Target::Element(element) if is_plain => {
                     Action::LetElement(Box::new(element), self.as_number(value, end))
                 }
                 Target::String(_) => Action::Let(Box::new((target, Expr::Str(self.as_string(value, end))))),

@@ -10,6 +10,7 @@ use crate::firmware::spectrum::variant::variant;
 use crate::firmware::spectrum::{beeper, loading, printer};
 use crate::listing;
 use crate::media::Tape;
+use crate::report::Report;
 use crate::runtime::{Core, Result, Span};
 
 #[rustfmt::skip]
@@ -47,6 +48,7 @@ pub(super) const OUTSIDE: Section = Section { title: "The Spectrum's interrupt, 
         "Loads the next block, with flag A, to the DE bytes at IX; with no carry, verifies it. Carry if it is right.",
         |core| load(core, cpu(core).af)),
     entry(at(0x0562, EXROM + 0x0108), "LD-BYTES+12", 0, "The same, with A and the carry in AF'.", |core| load(core, cpu(core).af_alt)),
+    entry(at(0x0802, NONE), "LD-BLOCK", 30, "LD-BYTES, with report R unless the block is right.", load_or_fail),
     entry(at(0x053F, EXROM + 0x00E5), "SA/LD-RET", 100, "Enables interrupts.", enable_interrupts),
 ]};
 
@@ -142,6 +144,11 @@ fn save(core: &mut Core) -> Result<()> {
     }
     core.wait(core.model().frame_length())?;
     enable_interrupts(core)
+}
+
+fn load_or_fail(core: &mut Core) -> Result<()> {
+    load(core, cpu(core).af)?;
+    if cpu(core).flag(Cpu::CARRY) { Ok(()) } else { Err(Report::TapeLoadingError.into()) }
 }
 
 fn load(core: &mut Core, af: u16) -> Result<()> {

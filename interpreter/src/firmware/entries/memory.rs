@@ -27,6 +27,7 @@ pub(super) const SECTION: Section = Section { title: "Memory", replaces_image: f
     entry([0x09F2, 0x19B8, 0x1720], "NEXT-ONE", 190, "DE = the address after the line or variable at HL; BC = its length.", next_item),
     entry([0x0A17, 0x19DD, 0x1745], "DIFFER", 55, "BC = HL - DE, and those two change places.", difference),
     entry([NONE, 0x30A9, 0x3468], "HL=HL*DE", 900, "HL = HL * DE. Carry if that is too big.", multiply),
+    entry([0x0E6F, 0x1E52, 0x1ED7], "RANDOMIZE", 60, "RANDOMIZE BC.", |core| { core.set_seed(cpu(core).bc); Ok(()) }),
     entry([NONE, 0x0052, 0x0052], "RET", 10, "Returns at once, so that code can find its own address.", |_| Ok(())),
     entry([NONE, 0x007C, 0x007C], "RET", 10, "The same.", |_| Ok(())),
     entry([0x0044, 0x162C, 0x1264], "CALL-JUMP", 4, "Jumps to HL.", |core| jump(core, cpu(core).hl)),

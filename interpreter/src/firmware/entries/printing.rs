@@ -6,8 +6,9 @@ use super::{NONE, Section, answer, cpu, entry, give_a, give_hl};
 use crate::firmware::spectrum::display::{self, LEFT_COLUMN, Position, TOP_LINE};
 use crate::firmware::spectrum::system::*;
 use crate::firmware::spectrum::{channels, codes, colour, editor, items, list, print};
+use crate::number::Number;
 use crate::report::Report;
-use crate::runtime::{Core, Result};
+use crate::runtime::{Core, Result, Value};
 
 /// On the Spectrum and on the TS2068.
 pub(super) const fn at(zx48: u16, ts2068: u16) -> [u16; 3] {
@@ -22,6 +23,7 @@ pub(super) const SECTION: Section = Section { title: "The Spectrum's printing", 
         |core| { channels::select_channel(core, cpu(core).hl); Ok(()) }),
     entry(at(0x0010, 0x0010), "PRINT-A", 0, "`RST 16`. Sends A to the current channel. BC, DE and HL are kept.", put_a),
     entry(at(0x15F2, 0x11ED), "PRINT-A-2", 0, "The same.", put_a),
+    entry(at(0x0C3B, 0x0776), "PO-SAVE", 50, "The same.", put_a),
     entry(at(0x15EF, 0x11EA), "OUT-CODE", 10, "Sends A as a digit.", |core| channels::put(core, cpu(core).a().wrapping_add(b'0'))),
     entry(at(0x1FF5, 0x2194), "PRINT-CR", 60, "Sends ENTER.", |core| channels::put(core, codes::ENTER)),
     entry(at(0x203C, 0x21DB), "PR-STRING", 0, "Sends the BC bytes at DE. DE is after them.", put_string),
@@ -29,14 +31,24 @@ pub(super) const SECTION: Section = Section { title: "The Spectrum's printing", 
         put_message),
     entry(at(0x0C10, 0x0745), "PO-TOKENS", 0, "Spells the keyword whose code is A + 165.",
         |core| print::keyword(core, cpu(core).a().wrapping_add(codes::FIRST_TOKEN))),
-    entry(at(0x2DE3, 0x31A1), "PRINT-FP", 0, "Unstacks and sends a number.", |core| { let top = core.pop(); items::print_number(core, top) }),
+    entry(at(0x2DE3, 0x31A1), "PRINT-FP", 0, "Unstacks and sends a number.", put_number),
     entry(at(0x1A1B, 0x1788), "OUT-NUM-1", 900, "Sends BC, up to 9999. DE and HL are kept.", put_bc),
     entry(at(0x1A28, 0x1795), "OUT-NUM-2", 900, "Sends the line number at HL, in four places.", put_line_number),
+    entry(at(0x1855, 0x15A1), "OUT-LINE", 1200, "Lists the line at HL, without its ENTER. HL is after it.", list_line),
     entry(at(0x09F4, 0x0500), "PRINT-OUT", 0, "The output routine of channels K, S and P, for the byte in A.",
         |core| print::print(core, cpu(core).a())),
     entry(at(0x0A6D, 0x0584), "PO-TV-2", 70, "The same, for the first of a control code's two operands.",
         |core| print::take_first_operand(core, cpu(core).a())),
     entry(at(0x0A87, 0x059E), "PO-CONT", 150, "The same, for its last operand.", |core| print::take_last_operand(core, cpu(core).a())),
+    entry(at(0x0A80, 0x0597), "PO-CHANGE", 50, "Makes DE the current channel's output routine.", change_output),
+    entry(at(0x0A7D, 0x0594), "PO-TV-1", 60, "The same, and keeps the control code in A in TVDATA.",
+        |core| { TVDATA.low().set(core, cpu(core).a()); change_output(core) }),
+    entry(at(0x0A70, 0x0587), "PO-TV-3", 70, "The same, and keeps the operand in A in TVDATA.",
+        |core| { TVDATA.high().set(core, cpu(core).a()); change_output(core) }),
+    entry(at(0x0AD9, 0x05F0), "PO-ABLE", 0, "Prints the character in A at the print position.", print_character),
+    entry(at(0x0B38, 0x066D), "PO-GR-1", 400, "Puts the shape of block graphic B at MEMBOT.", block_graphic),
+    entry(at(0x0C55, 0x0790), "PO-SCR", 400, "CL-SET, after any scrolling that line B needs.",
+        |core| display::enter_line(core, cpu(core).b(), cpu(core).c()).and_then(|at| give_position(core, at))),
     entry(at(0x0A4F, 0x0566), "PO-ENTER", 0, "Moves the print position to the next line.", |core| print::print(core, codes::ENTER)),
     entry(at(0x0A9B, 0x05B2), "PO-AT", 450, "Moves the print position to row B and column C.",
         |core| print::move_at(core, cpu(core).b(), cpu(core).c())),
@@ -101,6 +113,12 @@ fn put_message(core: &mut Core) -> Result<()> {
     channels::put_all(core, &text)
 }
 
+fn put_number(core: &mut Core) -> Result<()> {
+    let number = core.pop();
+    items::print_number(core, number)?;
+    if core.arithmetic.print_leaves_zero(number) { core.push(Value::Number(Number::ZERO)) } else { Ok(()) }
+}
+
 fn put_bc(core: &mut Core) -> Result<()> {
     let number = Some(cpu(core).bc).filter(|&number| number < 0x8000);
     channels::put_all(core, &list::line_number(number.unwrap_or(0), None))
@@ -110,6 +128,31 @@ fn put_line_number(core: &mut Core) -> Result<()> {
     let at = cpu(core).hl;
     channels::put_all(core, &list::line_number(core.word(at).swap_bytes(), Some(b' ')))?;
     give_hl(core, at.wrapping_add(1))
+}
+
+fn list_line(core: &mut Core) -> Result<()> {
+    let at = cpu(core).hl;
+    // At the end of the program the ROM returns to its caller's caller.
+    let Some(number) = core.line_number_at(at) else { return give_hl(core, at).map(|()| core.machine.ret()) };
+    let after = list::show_line(core, at, number)?;
+    give_hl(core, after)
+}
+
+fn change_output(core: &mut Core) -> Result<()> {
+    channels::set_output(core, cpu(core).de);
+    give_hl(core, CURCHL.get(core).wrapping_add(1))
+}
+
+fn print_character(core: &mut Core) -> Result<()> {
+    let code = cpu(core).a();
+    if code < codes::FIRST_TOKEN { print::character(core, code) } else { print::keyword(core, code) }?;
+    give_position(core, display::position(core))
+}
+
+fn block_graphic(core: &mut Core) -> Result<()> {
+    let shape = print::block_graphic(cpu(core).b());
+    core.machine.memory.set_array(MEMBOT, shape);
+    give_hl(core, MEMBOT + shape.len() as u16)
 }
 
 fn give_position(core: &mut Core, at: Position) -> Result<()> {

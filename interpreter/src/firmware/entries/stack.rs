@@ -17,6 +17,7 @@ pub(super) const SECTION: Section = Section { title: "The calculator stack", rep
     entry([0x12C3, 0x2AB2, 0x2E70], "STK-STO-$", 330, "The same, for the string of BC characters at DE.", store_string),
     entry([NONE, 0x2AB1, 0x2E6F], "STK-ST-0", 330, "The same, with 0 in A.", |core| { core.machine.cpu.set_a(0); store_string(core) }),
     entry([NONE, 0x33B4, 0x3773], "STACK-NUM", 400, "Stacks the five bytes at HL. HL is after them; DE = STKEND.", stack_from_memory),
+    entry([0x19F6, 0x33C0, 0x377F], "MOVE-FP", 280, "Copies five bytes from HL to DE, and leaves both after them.", copy),
     entry([0x13F8, 0x2BF1, 0x2FAF], "STK-FETCH", 110, "Unstacks five bytes to A, E, D, C and B. HL = STKEND.", fetch),
     entry([0x158A, 0x2DA2, 0x3160], "FP-TO-BC", 1000,
         "Unstacks a number's rounded size to BC, with A = C. Carry if it is too big; zero unless it is negative.",
@@ -65,6 +66,17 @@ fn stack_from_memory(core: &mut Core) -> Result<()> {
     core.push(Value::Number(Number::from_bytes(bytes)))?;
     (core.machine.cpu.bc, core.machine.cpu.de) = (0, core.word(core.layout.stkend));
     give_hl(core, from.wrapping_add(NUMBER_LENGTH as u16))
+}
+
+fn copy(core: &mut Core) -> Result<()> {
+    for _ in 0..NUMBER_LENGTH {
+        let Cpu { de, hl, .. } = *cpu(core);
+        let byte = core.machine.peek(hl);
+        core.machine.poke(de, byte);
+        (core.machine.cpu.de, core.machine.cpu.hl) = (de.wrapping_add(1), hl.wrapping_add(1));
+    }
+    core.machine.cpu.bc = 0;
+    Ok(())
 }
 
 fn fetch(core: &mut Core) -> Result<()> {

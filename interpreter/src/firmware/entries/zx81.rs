@@ -146,6 +146,10 @@ fn forget_key(core: &mut Core) -> Result<()> {
 }
 
 fn choose_mode(core: &mut Core, slow: bool) -> Result<()> {
+    if slow && !SLOW_NOW.is_set(core) {
+        // The ROM counts down in B while it starts the picture.
+        core.machine.cpu.set_b(0);
+    }
     SLOW_WANTED.set(core, slow);
     zx81::restore_mode(core);
     Ok(())

@@ -97,7 +97,7 @@ pub(crate) fn select_channel(core: &mut Core, channel: u16) {
     }
 }
 
-pub(super) fn set_output(core: &mut Core, routine: u16) {
+pub(crate) fn set_output(core: &mut Core, routine: u16) {
     Word(CURCHL.get(core)).set(core, routine);
 }
 

@@ -73,12 +73,7 @@ fn list_from(core: &mut Core, mut address: u16) -> Result<()> {
             may_scroll = number < E_PPC.get(core);
         }
         BREG.set(core, may_scroll.into());
-        channels::put_all(core, &line_number(number, Some(b' ')))?;
-        if is_current {
-            put(core, b'>')?;
-        }
-        NO_LEADING_SPACE.set(core, is_current);
-        address = show_text(core, address.wrapping_add(LINE_HEADER))?;
+        address = show_line(core, address, number)?;
         put(core, ENTER)?;
         if AUTOMATIC_LISTING.get(core) && S_POSN.high().get(core) == DF_SZ.get(core) {
             if !may_scroll {
@@ -89,6 +84,17 @@ fn list_from(core: &mut Core, mut address: u16) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Lists the line at `address`, less its ENTER, and gives the address after it.
+pub(crate) fn show_line(core: &mut Core, address: u16, number: u16) -> Result<u16> {
+    let is_current = number == E_PPC.get(core);
+    channels::put_all(core, &line_number(number, Some(b' ')))?;
+    if is_current {
+        put(core, b'>')?;
+    }
+    NO_LEADING_SPACE.set(core, is_current);
+    show_text(core, address.wrapping_add(LINE_HEADER))
 }
 
 /// Four digits, with `padding` for leading zeros. Above 9999 the first is whatever follows `9` in the character set.
