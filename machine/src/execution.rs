@@ -126,15 +126,15 @@ impl Machine {
     fn execute(&mut self, until: u64) {
         let alarm = self.clock.alarm();
         self.clock.set_alarm(until);
-        let mut core = self.cpu.to_core();
+        let (mut core, has_pen) = (self.cpu.to_core(), self.light_pen.is_some());
         let mut bus = Bus::new(self);
         loop {
             bus.opcodes = 0;
             core.emulate(&mut bus);
             let (pc, machine) = (core.regs.get_pc(), &*bus.machine);
             if machine.clock.is_ringing()
-                || machine.trap_at(pc).is_some()
-                || machine.reads_watched_pen(pc, core.regs.get_bc())
+                || !bus.is_plain(pc) && machine.trap_at(pc).is_some()
+                || has_pen && machine.reads_watched_pen(pc, core.regs.get_bc())
             {
                 break;
             }
@@ -161,6 +161,8 @@ struct Bus<'a> {
     machine: &'a mut Machine,
     /// When the ULA starts on this frame's first line of pixels. Never, on a ZX81.
     picture_start: Option<u64>,
+    /// A bit for each 8K that is just RAM: no echo, no paging and no contention. It spares most cycles those checks.
+    plain: u8,
     /// The last two opcode bytes of the current instruction.
     opcodes: u16,
 }
@@ -169,7 +171,17 @@ impl<'a> Bus<'a> {
     fn new(machine: &'a mut Machine) -> Self {
         let (now, model) = (machine.clock.now(), machine.model);
         let picture_start = model.first_contended().map(|offset| now - now % model.frame_length() + offset);
-        Self { machine, picture_start, opcodes: 0 }
+        let plain = match model.family() {
+            Family::Zx81 if machine.memory.decode(0x7FFF) == 0x7FFF => 0x0C,
+            Family::Zx81 => 0,
+            Family::Spectrum => 0xF0 & !machine.timex.bank_select,
+        };
+        Self { machine, picture_start, plain, opcodes: 0 }
+    }
+
+    #[inline(always)]
+    fn is_plain(&self, address: u16) -> bool {
+        self.plain >> (address >> 13) & 1 != 0
     }
 
     fn contend(&mut self, picture_start: u64) {
@@ -183,22 +195,32 @@ impl<'a> Bus<'a> {
 impl Z80Bus for Bus<'_> {
     #[inline(always)]
     fn read(&mut self, address: u16, t_states: usize) -> u8 {
-        let byte = self.machine.peek(address);
-        if t_states != FETCH_LENGTH {
-            self.wait_mreq(address, t_states);
-            return byte;
+        let is_plain = self.is_plain(address);
+        let mut byte = if is_plain { self.machine.memory.byte(address) } else { self.machine.peek(address) };
+        if t_states == FETCH_LENGTH {
+            // Above 32K the ZX81's ULA takes a byte with bit 6 low for a character, and gives the Z80 a NOP.
+            if !is_plain && self.picture_start.is_none() && address >= 0x8000 && byte & 0x40 == 0 {
+                byte = NOP;
+            }
+            self.opcodes = self.opcodes << 8 | u16::from(byte);
+            if is_prefix_after_prefix(self.opcodes) {
+                // The core would keep the second where it can't be read back, so it is fetched again instead.
+                self.machine.clock.set_alarm(0);
+                return NOP;
+            }
         }
-        // Above 32K the ZX81's ULA takes a byte with bit 6 low for a character, and gives the Z80 a NOP.
-        let displayed = self.picture_start.is_none() && address >= 0x8000 && byte & 0x40 == 0;
-        let opcode = if displayed { NOP } else { byte };
-        self.opcodes = self.opcodes << 8 | u16::from(opcode);
-        if is_prefix_after_prefix(self.opcodes) {
-            // The core would keep the second where it can't be read back, so it is fetched again instead.
-            self.machine.clock.set_alarm(0);
-            return NOP;
+        if is_plain {
+            self.wait_internal(t_states)
+        } else {
+            self.wait_mreq(address, t_states)
         }
+        byte
+    }
+
+    #[inline(always)]
+    fn write(&mut self, address: u16, value: u8, t_states: usize) {
         self.wait_mreq(address, t_states);
-        opcode
+        self.machine.poke(address, value);
     }
 
     fn read_internal(&mut self, address: u16) -> u8 {
@@ -243,6 +265,7 @@ impl Z80Bus for Bus<'_> {
     fn write_io(&mut self, port: u16, value: u8) {
         self.machine.clock.work(PORT_CYCLE_LENGTH);
         self.machine.output(port, value);
+        self.plain &= !self.machine.timex.bank_select;
     }
 
     fn halt(&mut self, _: bool) {
