@@ -27,11 +27,12 @@ impl FromStr for Speed {
 pub struct Pace {
     /// When the machine should reach where it now is.
     due: Instant,
+    is_behind: bool,
 }
 
 impl Pace {
     pub fn new() -> Self {
-        Self { due: Instant::now() }
+        Self { due: Instant::now(), is_behind: false }
     }
 
     /// Waits as long as `seconds` more of the machine's time take at `speed`.
@@ -41,6 +42,12 @@ impl Pace {
         if speed == Speed::MAX || now.saturating_duration_since(self.due) > LONGEST_CATCH_UP {
             self.due = now;
         }
+        self.is_behind = self.due <= now;
         std::thread::sleep(self.due.saturating_duration_since(now));
+    }
+
+    /// Whether the last `keep` had no time to wait.
+    pub fn is_behind(&self) -> bool {
+        self.is_behind
     }
 }

@@ -46,7 +46,8 @@ pub struct Player {
     pen: Option<(u8, u8)>,
     pace: Pace,
     last_tick: u64,
-    last_exchange: Instant,
+    /// A machine that is in a hurry skips the console until then, so that a slow display does not hold it back.
+    next_exchange: Instant,
     has_sound: bool,
     activity: Activity,
     has_reported: bool,
@@ -95,7 +96,7 @@ impl Player {
             pen: None,
             pace: Pace::new(),
             last_tick: 0,
-            last_exchange: Instant::now(),
+            next_exchange: Instant::now(),
             has_sound: false,
             activity: Activity::Starting,
             has_reported: false,
@@ -123,7 +124,7 @@ impl Player {
         }
         let elapsed = machine.clock.now() - std::mem::replace(&mut self.last_tick, machine.clock.now());
         self.pace.keep(elapsed as f64 / machine.model().hz() as f64, speed);
-        if speed <= Speed::REAL || self.last_exchange.elapsed() >= SHORTEST_FRAME {
+        if speed <= Speed::REAL && !self.pace.is_behind() || Instant::now() >= self.next_exchange {
             self.exchange(seat, machine);
         }
         while self.request.is_none() && (seat.status.paused || seat.status.help && seat.console.help_hides_picture()) {
@@ -133,11 +134,12 @@ impl Player {
     }
 
     fn exchange(&mut self, seat: &mut Seat, machine: &Machine) {
-        self.last_exchange = Instant::now();
+        let start = Instant::now();
         match seat.console.exchange(machine, &seat.status) {
             Ok(events) => events.into_iter().for_each(|event| self.obey(event, seat, machine)),
             Err(error) => self.request = Some(Request::Failure(error)),
         }
+        self.next_exchange = Instant::now() + SHORTEST_FRAME.max(start.elapsed());
         if signals::is_raised() {
             self.request = Some(Request::Quit);
         }
