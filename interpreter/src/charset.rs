@@ -75,6 +75,9 @@ pub(crate) fn text(family: Family, code: u8) -> Option<&'static str> {
     }
 }
 
+/// From code 11 on.
+const ZX81_SYMBOLS: [char; 17] = ['"', '£', '$', ':', '?', '(', ')', '>', '<', '=', '+', '-', '*', '/', ';', ',', '.'];
+
 /// The code of a typed character. On the ZX81, letters of either case give the plain letter.
 pub(crate) fn code(family: Family, character: char) -> Option<u8> {
     match (family, character) {
@@ -82,6 +85,11 @@ pub(crate) fn code(family: Family, character: char) -> Option<u8> {
         (Family::Spectrum, ' '..='~') => Some(character as u8),
         (Family::Zx81, '0'..='9') => Some(character as u8 - b'0' + 28),
         (Family::Zx81, 'A'..='Z' | 'a'..='z') => Some(character.to_ascii_uppercase() as u8 - b'A' + 38),
+        (Family::Zx81, _) if character.is_ascii() => ZX81_SYMBOLS
+            .iter()
+            .position(|&symbol| symbol == character)
+            .map(|at| at as u8 + 11)
+            .or((character == ' ').then_some(0)),
         _ => {
             let mut buffer = [0; 4];
             let wanted = &*character.encode_utf8(&mut buffer);

@@ -53,6 +53,17 @@ impl Number {
         [self.exponent(), a, b, c, d]
     }
 
+    /// From the first byte and the other four. The host moves those faster than five at once.
+    #[inline(always)]
+    pub(crate) const fn from_parts(exponent: u8, rest: [u8; 4]) -> Self {
+        Self((exponent as u64) << 32 | u32::from_be_bytes(rest) as u64)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn to_parts(self) -> (u8, [u8; 4]) {
+        (self.exponent(), (self.0 as u32).to_be_bytes())
+    }
+
     /// Whether the first four bytes are zero. [`Arithmetic::is_zero`] also knows a ZX81's POKEd zeros.
     #[inline]
     pub(crate) const fn is_zero(self) -> bool {

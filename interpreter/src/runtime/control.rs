@@ -5,7 +5,6 @@ use super::program::LINE_HEADER;
 use super::variables::TOP_BIT;
 use super::{COMMAND_LINE, Core, Flow, Result, cost};
 use crate::keyword::Keyword;
-use crate::number::Number;
 use crate::report::Report;
 use crate::syntax::Name;
 use crate::syntax::tree::Num;
@@ -67,7 +66,7 @@ impl Core {
         self.set_word(self.layout.err_sp, to);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn go_sub(&mut self, line: &Num) -> Result<Flow> {
         let line = self.whole_number(line)?;
         self.move_error_address(self.stack.wrapping_sub(self.return_length()));
@@ -129,8 +128,8 @@ impl Core {
         if self.peek(address) & TOP_BIT == 0 {
             return Err(Report::NextWithoutFor.into());
         }
-        let [value, limit, step]: [Number; 3] =
-            [VALUE, LIMIT, STEP].map(|part| self.number_at(address.wrapping_add(part)));
+        let part = |part| self.number_at(address.wrapping_add(part));
+        let (value, limit, step) = (part(VALUE), part(LIMIT), part(STEP));
         let value = self.arithmetic.add(value, step)?;
         if !value.is_small_integer() {
             self.spend(self.costs.floating_loop);

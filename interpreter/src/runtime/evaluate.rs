@@ -32,12 +32,17 @@ impl Core {
 
     /// A command's operands. They wait on the calculator stack, where a fault in SCREEN$ or STR$ can displace them.
     pub fn numbers<const N: usize>(&mut self, exprs: [&Num; N]) -> Result<[Number; N]> {
-        for expr in exprs {
-            let number = self.number(expr)?;
-            self.push(Value::Number(number))?;
+        let is_stacked = exprs[1..].iter().any(|later| !matches!(later, Num::Constant(_) | Num::Variable(_)));
+        let mut numbers = [Number::ZERO; N];
+        for (number, expr) in numbers.iter_mut().zip(exprs) {
+            *number = self.number(expr)?;
+            if is_stacked {
+                self.push(Value::Number(*number))?;
+            }
         }
-        let mut numbers = [(); N].map(|()| self.pop());
-        numbers.reverse();
+        if is_stacked {
+            numbers.iter_mut().rev().for_each(|number| *number = self.pop());
+        }
         Ok(numbers)
     }
 
@@ -74,6 +79,7 @@ impl Core {
     pub(super) fn holds(&mut self, condition: &Num) -> Result<bool> {
         match condition {
             Num::Compare(relation, operands) => self.compare(*relation, operands),
+            Num::CompareStrings(relation, operands) => self.compare_strings(*relation, operands),
             _ => self.operation(condition).map(|number| !self.arithmetic.is_zero(number)),
         }
     }
@@ -113,10 +119,7 @@ impl Core {
             Num::Power(operands) => self.apply_to(Operator::Power, operands),
             Num::And(operands) => self.apply_to(Operator::And, operands),
             Num::Or(operands) => self.apply_to(Operator::Or, operands),
-            Num::CompareStrings(relation, operands) => {
-                let (left, right) = (self.string(&operands[0])?, self.string(&operands[1])?);
-                Ok(arithmetic.truth(self.relate_strings(*relation, left, right)))
-            }
+            Num::CompareStrings(relation, operands) => Ok(arithmetic.truth(self.compare_strings(*relation, operands)?)),
             Num::Stacked(operator, operands) => self.stacked(*operator, operands),
             Num::Negate(operand) => Ok(arithmetic.negate(self.number(operand)?)),
             Num::Function(function, operand) => {

@@ -2,7 +2,7 @@
 
 use super::{Core, Flow, Result};
 use crate::report::Report;
-use crate::syntax::tree::{Action, Num, Offset};
+use crate::syntax::tree::{Action, Expr, Num, Offset, Target};
 
 impl Core {
     /// The statements that programs spend their time in, kept apart from the rest so that they stay small. `end` is
@@ -23,9 +23,11 @@ impl Core {
                 self.set_number(address, value);
                 Ok(Flow::Next)
             }
+            Action::Let(assignment) => self.assignment(assignment).and(Ok(Flow::Next)),
             Action::If(condition) => Ok(if self.holds(condition)? { Flow::Next } else { Flow::NextLine }),
             Action::Next(name) => self.repeat_loop(*name),
             Action::GoTo(line) => self.whole_number(line).and_then(|line| self.jump(line)),
+            Action::GoToLine(line) => self.jump(*line),
             Action::GoSub(line) => self.go_sub(line),
             Action::Return => self.go_back(),
             Action::Nothing => Ok(Flow::Next),
@@ -37,10 +39,6 @@ impl Core {
     #[inline(never)]
     fn execute_rarer(&mut self, action: &Action, end: Offset) -> Result<Flow> {
         match action {
-            Action::Let(assignment) => {
-                let (destination, value) = (self.locate(&assignment.0)?, self.value(&assignment.1)?);
-                self.assign(destination, value)?;
-            }
             Action::Dim(element) => self.dimension(element)?,
             Action::For(name, numbers) => return self.start_loop(*name, numbers, end),
             Action::Run(line) => {
@@ -69,6 +67,12 @@ impl Core {
             _ => return self.execute(action, end),
         }
         Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn assignment(&mut self, (target, value): &(Target, Expr)) -> Result<()> {
+        let (destination, value) = (self.locate(target)?, self.value(value)?);
+        self.assign(destination, value)
     }
 
     /// A negative value counts down from 256.

@@ -215,12 +215,14 @@ impl Core {
 
     #[inline]
     pub fn number_at(&self, address: u16) -> Number {
-        Number::from_bytes(self.machine.memory.array(address))
+        Number::from_parts(self.peek(address), self.machine.memory.array(address.wrapping_add(1)))
     }
 
     #[inline]
     pub fn set_number(&mut self, address: u16, number: Number) {
-        self.machine.memory.set_array(address, number.to_bytes());
+        let (exponent, rest) = number.to_parts();
+        self.set(address, exponent);
+        self.machine.memory.set_array(address.wrapping_add(1), rest);
     }
 
     /// All of memory from `address` up.

@@ -7,6 +7,7 @@ use crate::report::Report;
 use crate::syntax::text::NUMBER_LENGTH;
 
 pub(crate) const END_OF_VARIABLES: u8 = 0x80;
+const MOST_POINTERS: usize = 16;
 const STACKED: u16 = NUMBER_LENGTH as u16;
 
 /// What the ROM's routines for making room, and for taking work space, have on the Z80's stack at the check.
@@ -67,13 +68,22 @@ impl Core {
         let length = self.word(self.layout.stkend).checked_sub(from).map_or(0, |length| usize::from(length) + 1);
         self.machine.memory.copy(from, to, length);
         self.spend(self.costs.moving + cost::MOVING_BYTE * length as u32);
-        let pointers = self
+        // A fixed number of words, of which the last few are left alone, is one that the host can do all at once.
+        let count = (self.layout.stkend - self.layout.first_pointer) / 2 + 1;
+        if let Some(words) = self
             .machine
             .memory
-            .slice_mut(self.layout.first_pointer, usize::from(self.layout.stkend + 2 - self.layout.first_pointer));
-        for pointer in pointers.as_chunks_mut().0 {
-            let address = u16::from_le_bytes(*pointer);
-            *pointer = if address > fixed { address.wrapping_add(distance) } else { address }.to_le_bytes();
+            .slice_mut(self.layout.first_pointer, 2 * MOST_POINTERS)
+            .as_chunks_mut()
+            .0
+            .first_chunk_mut::<MOST_POINTERS>()
+        {
+            for (position, word) in (0..).zip(words) {
+                let address = u16::from_le_bytes(*word);
+                *word = address
+                    .wrapping_add(if (address > fixed) & (position < count) { distance } else { 0 })
+                    .to_le_bytes();
+            }
         }
         self.variables.shift(from, distance);
     }

@@ -29,7 +29,25 @@ impl Core {
         }
     }
 
+    /// The operations that programs spend their time in, kept apart from the rest so that they stay small.
     fn string_operation(&mut self, expr: &Str) -> Result<Span> {
+        match expr {
+            Str::Join(operands) => {
+                let (left, right) = (self.string(&operands[0])?, self.string(&operands[1])?);
+                self.join(left, right)
+            }
+            Str::Chr(code) => {
+                let code = self.number(code).and_then(|code| self.byte(code))?;
+                let address = self.reserve(1)?;
+                self.set(address, code);
+                Ok(Span { address, length: 1 })
+            }
+            _ => self.rarer_string_operation(expr),
+        }
+    }
+
+    #[inline(never)]
+    fn rarer_string_operation(&mut self, expr: &Str) -> Result<Span> {
         match expr {
             Str::Unquoted(bytes) => {
                 // The ROM takes a byte more than it needs.
@@ -41,18 +59,8 @@ impl Core {
                 self.variable(*name).and_then(|start| self.subscripted_at(start, subscripts))
             }
             Str::Slice(string, slice) => self.string(string).and_then(|whole| self.slice(whole, slice)),
-            Str::Join(operands) => {
-                let (left, right) = (self.string(&operands[0])?, self.string(&operands[1])?);
-                self.join(left, right)
-            }
             Str::And(string, condition) => Ok(self.string(string)?.only_if(self.number(condition)?)),
             Str::Stacked(operator, operands) => self.stacked(*operator, operands).map(Span::unstacked),
-            Str::Chr(code) => {
-                let code = self.number(code).and_then(|code| self.byte(code))?;
-                let address = self.reserve(1)?;
-                self.set(address, code);
-                Ok(Span { address, length: 1 })
-            }
             Str::Digits(number) => self.number(number).and_then(|number| self.firmware.digits(self, number)),
             Str::Val(string) => self.val(string, true).map(Span::unstacked),
             Str::Call(call) => self.call(call).map(Span::unstacked),
@@ -66,7 +74,7 @@ impl Core {
                 Ok(span)
             }
             Str::Nonsense(before) => Err(self.nonsense(before)),
-            Str::Literal(..) | Str::Variable(_) => self.string(expr),
+            Str::Literal(..) | Str::Variable(_) | Str::Join(_) | Str::Chr(_) => self.string(expr),
         }
     }
 
@@ -80,6 +88,12 @@ impl Core {
         Ok(Span { address, length: length as u16 })
     }
 
+    pub(super) fn compare_strings(&mut self, relation: Relation, [left, right]: &[Str; 2]) -> Result<bool> {
+        let (left, right) = (self.string(left)?, self.string(right)?);
+        Ok(self.relate_strings(relation, left, right))
+    }
+
+    #[inline]
     pub fn relate_strings(&mut self, relation: Relation, left: Span, right: Span) -> bool {
         let (left, right) = (self.text(left), self.text(right));
         let shared = left.iter().zip(right).take_while(|(left, right)| left == right).count();

@@ -187,7 +187,7 @@ impl Core {
     }
 
     /// Finds what `target` stands for, as the ROM does before it looks at the value.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&mut self, target: &Target) -> Result<Destination> {
         let (address, destination) = match target {
             Target::Number(name) => match self.find_variable(*name) {
@@ -218,7 +218,7 @@ impl Core {
     }
 
     /// A value of the wrong type is nonsense.
-    #[inline]
+    #[inline(always)]
     pub fn assign(&mut self, destination: Destination, value: Value) -> Result<()> {
         match (destination, value) {
             (Destination::Number, Value::Number(number)) => {

@@ -238,7 +238,7 @@ impl Core {
     }
 
     /// Ends a statement that used the work space. If it was disturbed, says where RAM has the program going.
-    #[inline(never)]
+    #[inline(always)]
     fn tidy_up(&mut self, statement: &Statement, flow: Flow) -> Result<Option<Next>> {
         let is_if = matches!(statement.action, Action::If(_));
         // The ZX81's work space is its edit line, and lasts to the end of the line.
@@ -246,9 +246,12 @@ impl Core {
         if !self.untidy {
             self.clear_work_space();
         }
-        if !self.disturbed {
-            return Ok(None);
-        }
+        if self.disturbed { self.follow_ram(statement, flow) } else { Ok(None) }
+    }
+
+    #[cold]
+    fn follow_ram(&mut self, statement: &Statement, flow: Flow) -> Result<Option<Next>> {
+        let is_if = matches!(statement.action, Action::If(_));
         self.here.line = self.word(self.layout.ppc);
         let (ch_add, next_line) = (self.word(self.layout.ch_add), self.word(self.layout.nxtlin));
         let end = if ch_add == self.address_of(self.published) { self.address_of(statement.end) } else { ch_add };

@@ -39,7 +39,7 @@ impl Grammar<'_> {
             Keyword::If => self.condition(number),
             Keyword::For => self.for_loop(number),
             Keyword::Next => self.loop_variable().map(Action::Next).or(self.no_loop_variable()).boxed(),
-            Keyword::GoTo => number.map(Action::GoTo).boxed(),
+            Keyword::GoTo => number.map(move |line| self.go_to(line)).boxed(),
             Keyword::GoSub => number.map(Action::GoSub).boxed(),
             Keyword::Return => empty().map(|()| Action::Return).boxed(),
             Keyword::Continue => empty().map(|()| Action::Continue).boxed(),
@@ -60,6 +60,15 @@ impl Grammar<'_> {
             Keyword::DefFn => self.definition(expression),
             _ => self.command(keyword, &expression)?.map(|command| Action::Command(Box::new(command))).boxed(),
         })
+    }
+
+    fn go_to(&self, line: Num) -> Action {
+        match line {
+            Num::Constant(number) if let Some((line, false)) = Arithmetic::of(self.model).round(number) => {
+                Action::GoToLine(line)
+            }
+            _ => Action::GoTo(line),
+        }
     }
 
     pub(super) fn number_or_zero<'a>(&'a self, number: Rule<'a, Num>) -> Rule<'a, Num> {

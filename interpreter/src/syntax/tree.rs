@@ -172,6 +172,8 @@ pub(crate) enum Action {
     For(Name, Box<[Num; 3]>),
     Next(Name),
     GoTo(Num),
+    /// GO TO a constant, which has been rounded.
+    GoToLine(u16),
     GoSub(Num),
     Return,
     Run(Num),
