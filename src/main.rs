@@ -6,7 +6,6 @@ mod frontend;
 mod markup;
 mod output;
 mod repl;
-#[allow(dead_code)]
 mod source;
 
 use std::process::ExitCode;

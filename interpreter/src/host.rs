@@ -46,8 +46,10 @@ pub trait Host: Any {
         false
     }
 
-    /// The machine has shown a report.
-    fn reported(&mut self, report: &Reported) {}
+    /// The machine has shown a report. `Break` ends the run with [`End::Report`], before a command is asked for.
+    fn reported(&mut self, report: &Reported) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
 
     /// The bytes of a file on the disk. The name is the program's, so it can't be trusted.
     fn load(&mut self, name: &str) -> Option<Vec<u8>> {

@@ -1,7 +1,5 @@
 //! Sinclair BASIC as the ROMs ran it, without a ROM.
 
-#![allow(dead_code)]
-
 mod charset;
 mod firmware;
 mod help;

@@ -94,9 +94,9 @@ impl<H: Host> Host for Desk<H> {
         self.operator.keeps_transcript()
     }
 
-    fn reported(&mut self, report: &Reported) {
+    fn reported(&mut self, report: &Reported) -> ControlFlow<()> {
         self.last_tape = None;
-        self.operator.reported(report);
+        self.operator.reported(report)
     }
 
     fn load(&mut self, name: &str) -> Option<Vec<u8>> {

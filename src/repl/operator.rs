@@ -316,8 +316,9 @@ impl Host for Operator {
         true
     }
 
-    fn reported(&mut self, report: &Reported) {
+    fn reported(&mut self, report: &Reported) -> ControlFlow<()> {
         self.report = Some(report.clone());
+        ControlFlow::Continue(())
     }
 
     fn next_tape(&mut self, name: &str) -> Option<Vec<u8>> {

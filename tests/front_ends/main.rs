@@ -1,10 +1,12 @@
 //! The front ends, used as a person would: from a shell, in a terminal and in a window.
 
+mod debugger;
 mod goldens;
 mod headless;
 mod programs;
 #[cfg(unix)]
 mod pty;
+mod repl;
 mod survey;
 #[cfg(unix)]
 mod terminal;

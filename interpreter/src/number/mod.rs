@@ -75,11 +75,6 @@ impl Number {
         self.0 & SIGN != 0
     }
 
-    #[inline]
-    pub(crate) const fn is_positive(self) -> bool {
-        !self.is_zero() && !self.is_negative()
-    }
-
     /// Whether the exponent byte is zero, which on a ZX81 holds for zero alone.
     #[inline]
     pub(crate) const fn is_small_integer(self) -> bool {

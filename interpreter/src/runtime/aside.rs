@@ -28,8 +28,7 @@ impl<H: Host> Interpreter<H> {
         core.attendance.queued.clear();
         if core.next != Next::Prompt {
             core.set_budget(u64::MAX, u64::MAX);
-            core.give(Report::BreakRepeats);
-            core.next = Next::Prompt;
+            let _ = core.give(Report::BreakRepeats);
         }
     }
 

@@ -282,12 +282,6 @@ impl Core {
         }
     }
 
-    pub(super) fn announce_report(&mut self) {
-        if let Some(reported) = &self.last_report {
-            self.host.reported(reported);
-        }
-    }
-
     pub fn keeps_transcript(&self) -> bool {
         self.attendance.keeps_transcript
     }

@@ -3,6 +3,7 @@
 //! `walk` runs through the cached trees for as long as nothing unusual happens. When something does, it returns a
 //! [`Next`], and `step` works that out from RAM as the ROM would.
 
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use super::layout::NO_JUMP;
@@ -76,17 +77,16 @@ impl Core {
             self.clear_work_space();
             return Ok(Next::Jump { line, statement });
         }
-        self.give(report);
-        Ok(Next::Prompt)
+        if self.give(report).is_break() { Err(End::Report) } else { Ok(Next::Prompt) }
     }
 
-    /// Shows a report, and tells the host.
-    pub(super) fn give(&mut self, report: Report) {
+    /// Shows a report, goes back to the editor, and tells the host.
+    pub(super) fn give(&mut self, report: Report) -> ControlFlow<()> {
         let line = Some(self.word(self.layout.ppc)).filter(|&line| line < COMMAND_LINES).unwrap_or(0);
         let statement = self.layout.statements.map_or(1, |variables| self.peek(variables.subppc));
         let text = self.firmware.report(self, report);
-        self.last_report = Some(Reported { report, line, statement, text });
-        self.announce_report();
+        self.next = Next::Prompt;
+        self.host.reported(self.last_report.insert(Reported { report, line, statement, text }))
     }
 
     fn step(&mut self) -> Result<Next> {

@@ -249,9 +249,8 @@ impl Grammar<'_> {
     }
 
     fn reset<'a>(&'a self, number: Rule<'a, Num>) -> Rule<'a, Command> {
-        let stream =
-            self.symbol('#').ignore_then(number).map(|stream| Command::Reset { stream: Some(stream), all: false });
-        stream.or(self.symbol('*').or_not().map(|star| Command::Reset { stream: None, all: star.is_some() })).boxed()
+        let stream = self.symbol('#').ignore_then(number).map(Some);
+        stream.or(self.symbol('*').or_not().map(|_| None)).map(Command::Reset).boxed()
     }
 
     fn sound<'a>(&'a self, number: Rule<'a, Num>) -> Rule<'a, Vec<Expr>> {

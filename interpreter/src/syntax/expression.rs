@@ -235,8 +235,10 @@ impl Grammar<'_> {
         let digits = none_of([self.codes.number_marker, self.codes.newline]).repeated();
         let value = self.hidden_number().then_ignore(self.blanks()).map(Num::Constant);
         let bare = any().filter(move |code: &u8| self.has_bare_digits.get() && b"0123456789.eE".contains(code));
-        let bare = bare.repeated().at_least(1).to_slice().then_ignore(self.blanks()).map(move |digits| {
-            Arithmetic::of(self.model).read(digits).map_or(Num::Nonsense(Box::default()), Num::Constant)
+        let bare = bare.repeated().at_least(1).to_slice().then(value.clone().or_not()).then_ignore(self.blanks());
+        let bare = bare.map(move |(digits, hidden): (&[u8], Option<Num>)| {
+            let read = || Arithmetic::of(self.model).read(digits).map_or(Num::Nonsense(Box::default()), Num::Constant);
+            hidden.unwrap_or_else(read)
         });
         bare.or(first.then(digits).ignore_then(value))
     }

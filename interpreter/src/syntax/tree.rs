@@ -225,10 +225,7 @@ pub(crate) enum Command {
         last: Option<Num>,
     },
     /// RESET, `RESET #n` or `RESET *`.
-    Reset {
-        stream: Option<Num>,
-        all: bool,
-    },
+    Reset(Option<Num>),
 }
 
 /// One part of a PRINT or INPUT statement. A PRINT ends its row unless its last item `is_separator`.

@@ -50,7 +50,6 @@ pub struct Player {
     next_exchange: Instant,
     has_sound: bool,
     activity: Activity,
-    has_reported: bool,
 }
 
 /// What the machine is doing, as far as its pace goes.
@@ -99,7 +98,6 @@ impl Player {
             next_exchange: Instant::now(),
             has_sound: false,
             activity: Activity::Starting,
-            has_reported: false,
         }
     }
 
@@ -206,10 +204,6 @@ impl Host for Player {
     }
 
     fn read(&mut self, prompt: Prompt, context: &mut Context) -> Reply {
-        if prompt == Prompt::Command && std::mem::take(&mut self.has_reported) {
-            // The run returns, so that the report can be explained, and is then resumed.
-            return Reply::Never;
-        }
         let stroke = self.fingers.next_stroke(seconds(context.machine));
         self.fingers.expect_typing(prompt == Prompt::Command, seconds(context.machine));
         self.touch(context);
@@ -240,10 +234,11 @@ impl Host for Player {
         true
     }
 
-    fn reported(&mut self, reported: &Reported) {
+    /// After an error the run returns, so that the report can be explained, and is then resumed.
+    fn reported(&mut self, reported: &Reported) -> ControlFlow<()> {
         // That is how a ZX81's LIST ends when there is more than a screenful.
         let is_routine = reported.line == 0 && reported.report == Report::OutOfScreen;
-        self.has_reported = reported.report.is_error() && !is_routine;
+        if reported.report.is_error() && !is_routine { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 

@@ -77,7 +77,7 @@ impl Firmware for Spectrum {
             Command::OnErrContinue => return Ok(timex::on_err_continue(core)),
             Command::OnErrReset => timex::on_err_reset(core),
             Command::Delete { first, last } => timex::delete(core, first.as_ref(), last.as_ref())?,
-            Command::Reset { stream, .. } => timex::reset(core, stream.as_ref())?,
+            Command::Reset(stream) => timex::reset(core, stream.as_ref())?,
         }
         Ok(Flow::Next)
     }

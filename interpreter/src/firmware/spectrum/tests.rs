@@ -160,8 +160,8 @@ fn code_goes_where_it_was_saved_unless_told() {
 fn merge_replaces_lines_and_variables_while_the_program_runs() {
     let mut computer = Computer::new(Model::Zx48);
     computer.enter("5 REM new\n20 LET c=a+sum+b\nLET a=1: LET sum=20\nSAVE \"m\"\nNEW");
-    computer.enter("10 LET sum=0: LET b=300: MERGE \"m\": LET a=a+1\n20 REM old\nRUN");
-    assert_eq!(computer.lines().len(), 3);
+    computer.enter("10 LET sum=0: LET b=300: MERGE \"m\": LET a=a+1\n15 REM\n20 REM old\nRUN");
+    assert_eq!(computer.lines().len(), 4);
     assert_eq!(computer.printed("c"), "322");
 }
 
