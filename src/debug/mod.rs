@@ -88,13 +88,22 @@ impl Debugger {
             }
             "continue" => self.resume(session, Goal::Forever),
             "run" => self.enter(session, &format!("RUN {rest}"), Goal::Forever),
-            "stop" => Ok(give_up(session)),
+            "stop" => {
+                give_up(session);
+                Ok(())
+            }
             "break" if !rest.is_empty() => self.stops.add_breakpoint(session, rest),
             "watch" if !rest.is_empty() => self.stops.add_watch(session, rest),
-            "break" | "watch" | "info" => Ok(self.stops.list(session)),
+            "break" | "watch" | "info" => {
+                self.stops.list(session);
+                Ok(())
+            }
             "delete" => self.stops.delete(rest),
             "print" => stops::print(session, rest),
-            "stack" => Ok(stack(session)),
+            "stack" => {
+                stack(session);
+                Ok(())
+            }
             "list" => self.list(session, rest),
             "help" => help(session, rest),
             _ if word == "q" => dot::obey(session, "quit"),

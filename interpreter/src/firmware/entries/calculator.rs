@@ -206,11 +206,11 @@ fn operate_with_number(core: &mut Core, code: u8, program: &mut Program) -> Resu
             core.spend(TERM_TIME * u32::from(index));
             math.series(core.pop(), &terms)?
         }
-        ..0xC0 => {
+        0xA0..0xC0 => {
             let constants = [math.whole(0), math.whole(1), Number::HALF, Number::HALF_PI, math.whole(10)];
             *constants.get(usize::from(index)).ok_or(End::Rom(RESTART))?
         }
-        ..0xE0 => {
+        0xC0..0xE0 => {
             let top = core.pop();
             store(core, index, top);
             top

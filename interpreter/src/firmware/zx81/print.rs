@@ -55,7 +55,10 @@ pub fn magnitude(core: &Core, number: Number) -> Result<u8> {
 pub fn value(core: &mut Core, value: Value) -> Result<()> {
     match value {
         Value::Number(found) => number(core, found),
-        Value::String(span) => core.deeper(STRING_DEPTH, |core| string(core, &core.text(span).to_vec())),
+        Value::String(span) => {
+            let codes = core.text(span).to_vec();
+            core.deeper(STRING_DEPTH, |core| string(core, &codes))
+        }
     }
 }
 
