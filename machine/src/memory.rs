@@ -7,7 +7,7 @@ use crate::{Family, Model};
 
 const SIZE: usize = 0x1_0000;
 /// Room past the top, so that a few bytes can be fetched from any address without a range check.
-const OVERHANG: usize = 8;
+const OVERHANG: usize = 256 + 8;
 const RAM_START: u16 = 0x4000;
 const ZX81_ROM_MASK: u16 = 0x1FFF;
 
@@ -96,16 +96,23 @@ impl Memory {
 
     #[inline]
     pub fn array<const N: usize>(&self, address: u16) -> [u8; N] {
-        const { assert!(N <= OVERHANG) };
-        let mut array = [0; N];
-        array.copy_from_slice(&self.bytes[usize::from(address)..][..N]);
-        array
+        *self.field(address, 0)
     }
 
     #[inline]
     pub fn set_array<const N: usize>(&mut self, address: u16, array: [u8; N]) {
-        const { assert!(N <= OVERHANG) };
-        self.bytes[usize::from(address)..][..N].copy_from_slice(&array);
+        *self.field_mut(address, 0) = array;
+    }
+
+    /// A few bytes, so far on from `address`.
+    #[inline(always)]
+    pub fn field<const N: usize>(&self, address: u16, offset: u8) -> &[u8; N] {
+        self.bytes[usize::from(address) + usize::from(offset)..].first_chunk().expect("the overhang holds a field")
+    }
+
+    #[inline(always)]
+    pub fn field_mut<const N: usize>(&mut self, address: u16, offset: u8) -> &mut [u8; N] {
+        self.bytes[usize::from(address) + usize::from(offset)..].first_chunk_mut().expect("the overhang holds a field")
     }
 
     /// Cut short at the top of memory, like every other run of bytes here.

@@ -1,7 +1,7 @@
 //! How a run ended: as an exit status, and in words.
 
 use sinclair_interpreter::{End, Host, Interpreter, Report, Reported};
-use sinclair_machine::Machine;
+use sinclair_machine::{Machine, Model};
 
 use super::desk::Desk;
 use super::setup::{DRIVER_NAME, Setup};
@@ -59,7 +59,12 @@ pub fn explain<H: Host>(interpreter: &Interpreter<Desk<H>>, setup: &Setup, end: 
         End::Rom(address) => {
             let cause =
                 format!("machine code went to ROM address {address} (0x{address:04X}), which has no routine here");
-            (cause, running, Some("--rom FILE supplies it from your own image of the ROM.".into()))
+            let other = match setup.settings.model {
+                Model::Zx48 => " If the program is for the TS2068, say --machine ts2068.",
+                Model::Ts2068 => " If the program is for the Spectrum, say --machine zx48.",
+                _ => "",
+            };
+            (cause, running, Some(format!("--rom FILE supplies it from your own image of the ROM.{other}")))
         }
         _ => return None,
     };

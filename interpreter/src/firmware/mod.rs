@@ -4,6 +4,7 @@
 
 pub(crate) mod entries;
 pub(crate) mod spectrum;
+mod spellings;
 mod zx81;
 
 use sinclair_machine::{Family, Model};

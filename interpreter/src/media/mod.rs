@@ -8,9 +8,12 @@ mod tzx;
 
 use sinclair_machine::{Family, Model};
 
+use crate::firmware::entries;
 use crate::listing::{self, Program};
 
 const MOST_BLOCKS: usize = 10_000;
+/// How many calls to the ROM a picture or other data may seem to hold.
+const CHANCE_CALLS: usize = 1;
 
 /// What a run starts from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -121,8 +124,10 @@ impl Tape {
     /// The machine that it is most likely for: the TS2068 if a program on it needs one.
     pub fn likely_model(&self) -> Model {
         let needs_timex = |file: &TapeFile| file.program.as_ref().is_some_and(listing::needs_timex);
+        let calls = |model| self.blocks.iter().map(|block| entries::count_calls(model, block)).sum::<usize>();
         match self.family {
             Family::Zx81 => Model::Zx81,
+            Family::Spectrum if calls(Model::Ts2068) > 2 * calls(Model::Zx48) + CHANCE_CALLS => Model::Ts2068,
             Family::Spectrum if self.files(Model::Zx48).iter().any(needs_timex) => Model::Ts2068,
             Family::Spectrum => Model::Zx48,
         }

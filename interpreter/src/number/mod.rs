@@ -26,6 +26,7 @@ mod small;
 mod tests;
 mod whole;
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use sinclair_machine::Model;
@@ -53,15 +54,15 @@ impl Number {
         [self.exponent(), a, b, c, d]
     }
 
-    /// From the first byte and the other four. The host moves those faster than five at once.
+    /// The host moves one byte and four faster than five at once.
     #[inline(always)]
-    pub(crate) const fn from_parts(exponent: u8, rest: [u8; 4]) -> Self {
-        Self((exponent as u64) << 32 | u32::from_be_bytes(rest) as u64)
+    pub(crate) const fn load([exponent, rest @ ..]: &[u8; 5]) -> Self {
+        Self((*exponent as u64) << 32 | u32::from_be_bytes(*rest) as u64)
     }
 
     #[inline(always)]
-    pub(crate) const fn to_parts(self) -> (u8, [u8; 4]) {
-        (self.exponent(), (self.0 as u32).to_be_bytes())
+    pub(crate) const fn store(self, [exponent, rest @ ..]: &mut [u8; 5]) {
+        (*exponent, *rest) = (self.exponent(), (self.0 as u32).to_be_bytes());
     }
 
     /// Whether the first four bytes are zero. [`Arithmetic::is_zero`] also knows a ZX81's POKEd zeros.
@@ -107,15 +108,22 @@ pub(crate) enum Fault {
     InvalidArgument,
 }
 
-/// One of the six comparisons.
+/// One of the six comparisons. Its bits say whether it holds for greater, equal and less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Relation {
-    Equal,
-    NotEqual,
-    Less,
-    Greater,
-    LessOrEqual,
-    GreaterOrEqual,
+    Equal = 0b010,
+    NotEqual = 0b101,
+    Less = 0b001,
+    Greater = 0b100,
+    LessOrEqual = 0b011,
+    GreaterOrEqual = 0b110,
+}
+
+impl Relation {
+    #[inline(always)]
+    pub(crate) const fn accepts(self, order: Ordering) -> bool {
+        self as u8 >> (order as i8 + 1) & 1 != 0
+    }
 }
 
 /// Whose calculator to follow.

@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Arithmetic, Fault, Number, SIGN, float, small};
+use super::{Arithmetic, Fault, Number, Relation, SIGN, float, small};
 
 impl Arithmetic {
     /// The same number in the floating form.
@@ -66,8 +66,16 @@ impl Arithmetic {
         Number::from_bytes(bytes)
     }
 
+    /// Compares by subtraction, which can overflow, and can round a difference away in one order but not the other.
+    pub(super) fn relate_in_full(self, relation: Relation, a: Number, b: Number) -> Result<bool, Fault> {
+        Ok(relation.accepts(match relation {
+            Relation::Less | Relation::GreaterOrEqual => self.sign_of_difference(b, a)?.reverse(),
+            _ => self.sign_of_difference(a, b)?,
+        }))
+    }
+
     #[inline(never)]
-    pub(super) fn sign_of_difference_in_full(self, a: Number, b: Number) -> Result<Ordering, Fault> {
+    fn sign_of_difference(self, a: Number, b: Number) -> Result<Ordering, Fault> {
         Ok(match self.subtract_in_full(a, b)? {
             difference if self.is_zero(difference) => Ordering::Equal,
             difference if difference.is_negative() => Ordering::Less,

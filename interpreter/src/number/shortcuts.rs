@@ -16,7 +16,7 @@ impl Arithmetic {
             Some((a, b)) => a.checked_add(b).map(small::natural),
             None => add_positive(a, b),
         };
-        sum.map_or_else(|| self.add_in_full(a, b), Ok)
+        sum.map_or_else(|| self.mixed(a, b, add_positive, Self::add_in_full), Ok)
     }
 
     #[inline(always)]
@@ -25,7 +25,7 @@ impl Arithmetic {
             Some((a, b)) => Some(small::new(a.abs_diff(b), a < b)),
             None => subtract_lesser(a, b),
         };
-        difference.map_or_else(|| self.subtract_in_full(a, b), Ok)
+        difference.map_or_else(|| self.mixed(a, b, subtract_lesser, Self::subtract_in_full), Ok)
     }
 
     #[inline(always)]
@@ -37,43 +37,49 @@ impl Arithmetic {
         product.map_or_else(|| self.multiply_in_full(a, b), |product| Ok(small::natural(product)))
     }
 
-    /// Compares by subtraction, which can overflow, and can round a difference away in one order but not the other.
     #[inline(always)]
     pub(crate) fn relate(self, relation: Relation, a: Number, b: Number) -> Result<bool, Fault> {
-        let (a, b) = if matches!(relation, Relation::Less | Relation::GreaterOrEqual) { (b, a) } else { (a, b) };
-        let sign = self.sign_of_difference(a, b)?;
-        Ok(match relation {
-            Relation::Equal => sign.is_eq(),
-            Relation::NotEqual => sign.is_ne(),
-            Relation::Greater | Relation::Less => sign.is_gt(),
-            Relation::LessOrEqual | Relation::GreaterOrEqual => sign.is_le(),
-        })
+        let order = match self.naturals(a, b) {
+            Some((a, b)) => Some(a.cmp(&b)),
+            None if !self.has_small_integers() || both_floating(a, b) => compare_positive(a, b),
+            None => None,
+        };
+        match order {
+            Some(order) => Ok(relation.accepts(order)),
+            None => self.mixed(
+                a,
+                b,
+                |a, b| compare_positive(a, b).map(|order| relation.accepts(order)),
+                |rom, a, b| rom.relate_in_full(relation, a, b),
+            ),
+        }
     }
 
     /// The test that FOR and NEXT make.
     #[inline(always)]
     pub(crate) fn loop_is_over(self, value: Number, limit: Number, step: Number) -> Result<bool, Fault> {
-        let (a, b) = if step.is_negative() { (limit, value) } else { (value, limit) };
-        Ok(self.sign_of_difference(a, b)?.is_gt())
+        if step.is_negative() {
+            self.relate(Relation::Less, value, limit)
+        } else {
+            self.relate(Relation::Greater, value, limit)
+        }
     }
 
-    #[inline(always)]
-    pub(super) fn sign_of_difference(self, a: Number, b: Number) -> Result<Ordering, Fault> {
-        let sign = match self.naturals(a, b) {
-            Some((a, b)) => Some(a.cmp(&b)),
-            None if !self.has_small_integers() || both_floating(a, b) => compare_positive(a, b),
-            None => None,
-        };
-        sign.map_or_else(|| self.sign_of_mixed_difference(a, b), Ok)
-    }
-
-    /// A small integer against a floating number, as in a loop with a fractional step.
+    /// Tries the floating short cut on a small integer beside a floating number, as in `x+1`.
     #[inline(never)]
-    fn sign_of_mixed_difference(self, a: Number, b: Number) -> Result<Ordering, Fault> {
-        let floating =
-            |n: Number| if self.is_small(n) { small::as_natural(n).map(|_| self.restack(n)) } else { Some(n) };
-        let sign = floating(a).zip(floating(b)).and_then(|(a, b)| compare_positive(a, b));
-        sign.map_or_else(|| self.sign_of_difference_in_full(a, b), Ok)
+    fn mixed<T>(
+        self,
+        a: Number,
+        b: Number,
+        short_cut: impl FnOnce(Number, Number) -> Option<T>,
+        in_full: impl FnOnce(Self, Number, Number) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let floating = |n| match small::as_natural(n) {
+            Some(value) => Some(float::from_whole(value, false)),
+            None => (!n.is_small_integer()).then_some(n),
+        };
+        let operands = floating(a).zip(floating(b)).filter(|_| self.has_small_integers());
+        operands.and_then(|(a, b)| short_cut(a, b)).map_or_else(|| in_full(self, a, b), Ok)
     }
 
     /// The values of two small integers, if neither is negative.

@@ -124,7 +124,9 @@ proptest! {
                 prop_assert_eq!(rom.add(a, b), rom.add_in_full(a, b));
                 prop_assert_eq!(rom.subtract(a, b), rom.subtract_in_full(a, b));
                 prop_assert_eq!(rom.multiply(a, b), rom.multiply_in_full(a, b));
-                prop_assert_eq!(rom.sign_of_difference(a, b), rom.sign_of_difference_in_full(a, b));
+                for relation in [Relation::Equal, Relation::Less, Relation::Greater] {
+                    prop_assert_eq!(rom.relate(relation, a, b), rom.relate_in_full(relation, a, b));
+                }
                 prop_assert_eq!(rom.round(a), rom.round_in_full(a));
             }
         }

@@ -2,7 +2,7 @@
 //! keeps one more than the line's number.
 
 use super::program::LINE_HEADER;
-use super::variables::TOP_BIT;
+use super::variables::{TOP_BIT, VALUE};
 use super::{COMMAND_LINE, Core, Flow, Result, cost};
 use crate::keyword::Keyword;
 use crate::report::Report;
@@ -10,9 +10,8 @@ use crate::syntax::Name;
 use crate::syntax::tree::Num;
 
 /// The parts of a loop's variable, counted from its name.
-const VALUE: u16 = 1;
-const LIMIT: u16 = 6;
-const STEP: u16 = 11;
+const LIMIT: u8 = 6;
+const STEP: u8 = 11;
 const LOOP_START: u16 = 16;
 
 /// The first line number that a jump refuses.
@@ -36,7 +35,7 @@ impl Core {
 
     /// What FOR adds to a simple variable.
     pub(super) fn loop_length(&self) -> u16 {
-        LOOP_START - LIMIT + self.return_length()
+        LOOP_START - u16::from(LIMIT) + self.return_length()
     }
 
     #[inline]
@@ -106,14 +105,14 @@ impl Core {
             Some(address) => address,
             None => self.add_number(name, first, 2)?,
         };
-        self.set_number(address.wrapping_add(VALUE), first);
+        self.set_field(address, VALUE, first);
         let marked = self.peek(address);
         if marked & TOP_BIT == 0 {
-            self.make_room(address.wrapping_add(LIMIT), usize::from(self.loop_length()))?;
+            self.make_room(address.wrapping_add(LIMIT.into()), usize::from(self.loop_length()))?;
             self.set(address, marked | TOP_BIT);
         }
-        self.set_number(address.wrapping_add(LIMIT), limit);
-        self.set_number(address.wrapping_add(STEP), step);
+        self.set_field(address, LIMIT, limit);
+        self.set_field(address, STEP, step);
         self.store_return(address.wrapping_add(LOOP_START));
         match self.arithmetic.loop_is_over(first, limit, step)? {
             false => Ok(Flow::Next),
@@ -128,13 +127,12 @@ impl Core {
         if self.peek(address) & TOP_BIT == 0 {
             return Err(Report::NextWithoutFor.into());
         }
-        let part = |part| self.number_at(address.wrapping_add(part));
-        let (value, limit, step) = (part(VALUE), part(LIMIT), part(STEP));
+        let (value, limit, step) = (self.field(address, VALUE), self.field(address, LIMIT), self.field(address, STEP));
         let value = self.arithmetic.add(value, step)?;
         if !value.is_small_integer() {
             self.spend(self.costs.floating_loop);
         }
-        self.set_number(address.wrapping_add(VALUE), value);
+        self.set_field(address, VALUE, value);
         match self.arithmetic.loop_is_over(value, limit, step)? {
             true => Ok(Flow::Next),
             false => self.stored_return(address.wrapping_add(LOOP_START)),

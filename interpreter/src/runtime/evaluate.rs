@@ -1,5 +1,6 @@
 //! Numeric expressions. Both sides of every operator are evaluated, left first.
 
+use super::variables::VALUE;
 use super::{Core, Result, Span, Stop, Value, cost};
 use crate::keyword::Keyword;
 use crate::number::{Number, Relation};
@@ -25,7 +26,7 @@ impl Core {
     pub fn number(&mut self, expr: &Num) -> Result<Number> {
         match expr {
             Num::Constant(number) => Ok(*number),
-            Num::Variable(name) => self.variable(*name).map(|address| self.number_at(address.wrapping_add(1))),
+            Num::Variable(name) => self.variable(*name).map(|address| self.field(address, VALUE)),
             _ => self.operation(expr),
         }
     }

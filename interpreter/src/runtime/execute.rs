@@ -1,5 +1,6 @@
 //! Statements.
 
+use super::variables::VALUE;
 use super::{Core, Flow, Result};
 use crate::report::Report;
 use crate::syntax::tree::{Action, Expr, Num, Offset, Target};
@@ -13,7 +14,7 @@ impl Core {
             Action::LetNumber(name, value) => {
                 let value = self.number(value)?;
                 match self.find_variable(*name) {
-                    Some(address) => self.set_number(address.wrapping_add(1), value),
+                    Some(address) => self.set_field(address, VALUE, value),
                     None => drop(self.add_number(*name, value, 0)?),
                 }
                 Ok(Flow::Next)

@@ -215,14 +215,23 @@ impl Core {
 
     #[inline]
     pub fn number_at(&self, address: u16) -> Number {
-        Number::from_parts(self.peek(address), self.machine.memory.array(address.wrapping_add(1)))
+        self.field(address, 0)
+    }
+
+    /// The number so many bytes on from `address`, such as a variable's value.
+    #[inline(always)]
+    pub fn field(&self, address: u16, offset: u8) -> Number {
+        Number::load(self.machine.memory.field(address, offset))
+    }
+
+    #[inline(always)]
+    pub fn set_field(&mut self, address: u16, offset: u8, number: Number) {
+        number.store(self.machine.memory.field_mut(address, offset));
     }
 
     #[inline]
     pub fn set_number(&mut self, address: u16, number: Number) {
-        let (exponent, rest) = number.to_parts();
-        self.set(address, exponent);
-        self.machine.memory.set_array(address.wrapping_add(1), rest);
+        self.set_field(address, 0, number);
     }
 
     /// All of memory from `address` up.

@@ -99,14 +99,7 @@ impl Core {
         let shared = left.iter().zip(right).take_while(|(left, right)| left == right).count();
         let order = left.get(shared).cmp(&right.get(shared));
         self.spend(cost::COMPARING_BYTE * shared as u32);
-        match relation {
-            Relation::Equal => order.is_eq(),
-            Relation::NotEqual => order.is_ne(),
-            Relation::Less => order.is_lt(),
-            Relation::Greater => order.is_gt(),
-            Relation::LessOrEqual => order.is_le(),
-            Relation::GreaterOrEqual => order.is_ge(),
-        }
+        relation.accepts(order)
     }
 
     /// A number as PRINT shows it, in the machine's codes.

@@ -13,6 +13,8 @@ use crate::syntax::tree::{Action, Command, Item, Offset, Place};
 
 /// How far below its level between statements the ROM's stack may be when it calls a channel or is interrupted.
 const BUSY_DEPTH: u16 = 24;
+/// How far below SP `Landmarks::leftover` lies.
+const LEFTOVER_DEPTH: u16 = 8;
 /// A long statement is not followed by more interrupts than this.
 const MOST_INTERRUPTS_OWED: u64 = 50;
 
@@ -55,6 +57,9 @@ impl Core {
         }
         self.machine.push(rom.after_usr);
         self.machine.push(rom.stack_bc);
+        if let Some(leftover) = rom.leftover {
+            self.set_word(self.machine.cpu.sp.wrapping_sub(LEFTOVER_DEPTH), leftover);
+        }
         self.machine.cpu.pc = address;
         self.run_code(Some(rom.after_usr))?;
         let moved = self.stack.wrapping_add(self.machine.cpu.sp.wrapping_sub(top));

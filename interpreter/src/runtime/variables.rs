@@ -19,6 +19,8 @@ const STRING: u8 = 0x40;
 const NUMBER: u8 = 0x60;
 /// Set on a loop's variable, on arrays, and on the first and last characters of a long name.
 pub(super) const TOP_BIT: u8 = 0x80;
+/// A number follows the last byte of its name.
+pub(super) const VALUE: u8 = 1;
 /// A string or array starts with its letter and its length.
 pub(super) const SIZED_HEADER: u16 = 3;
 
@@ -221,9 +223,7 @@ impl Core {
     #[inline(always)]
     pub fn assign(&mut self, destination: Destination, value: Value) -> Result<()> {
         match (destination, value) {
-            (Destination::Number, Value::Number(number)) => {
-                self.set_number(self.word(self.layout.dest).wrapping_add(1), number)
-            }
+            (Destination::Number, Value::Number(number)) => self.set_field(self.word(self.layout.dest), VALUE, number),
             (Destination::NewNumber(name), Value::Number(number)) => drop(self.add_number(name, number, 0)?),
             (Destination::String { name, exists }, Value::String(span)) => {
                 let old = exists.then(|| self.word(self.layout.dest).wrapping_sub(SIZED_HEADER));

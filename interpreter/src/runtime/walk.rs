@@ -38,6 +38,15 @@ enum Exit {
     Leave(Next),
 }
 
+/// The statements that a jump leads to, their line's place in the index, and what the ROM spends in finding them.
+#[derive(Clone, Copy)]
+struct Landing<'i> {
+    target: (u16, u8),
+    position: usize,
+    statements: &'i [Statement],
+    cost: u32,
+}
+
 /// Runs `work` with enough of the host's stack for the deepest tree, whatever thread it is on.
 pub(super) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(3 << 19, 8 << 20, work)
@@ -164,41 +173,48 @@ impl Core {
         })
     }
 
-    fn walk(&mut self, index: &Index, mut position: usize, mut first: usize) -> Result<Next> {
-        while position < index.lines.len() {
-            let statements = &self.tree(index, position).statements[first..];
-            (position, first) = match self.run_statements(statements)? {
-                Exit::NextLine => (position + 1, 0),
+    #[inline(never)]
+    fn walk(&mut self, index: &Index, mut position: usize, first: usize) -> Result<Next> {
+        let mut statements = &self.tree(index, position).statements[first..];
+        // A loop makes the same jump again and again.
+        let mut latest: Option<Landing> = None;
+        loop {
+            (position, statements) = match self.run_statements(statements)? {
+                Exit::NextLine if position + 1 == index.lines.len() => return Ok(Next::Line(index.end)),
+                Exit::NextLine => (position + 1, &*self.tree(index, position + 1).statements),
                 Exit::Leave(next) => return Ok(next),
-                Exit::Jump { line, statement } => match self.landing(index, line, statement) {
-                    Some(landing) => landing,
-                    None => return Ok(Next::Jump { line, statement }),
-                },
+                Exit::Jump { line, statement } => {
+                    if latest.is_none_or(|landing| landing.target != (line, statement)) {
+                        latest = self.landing(index, line, statement);
+                    }
+                    let Some(landing) = latest else { return Ok(Next::Jump { line, statement }) };
+                    self.spend(landing.cost);
+                    (landing.position, landing.statements)
+                }
             };
         }
-        Ok(Next::Line(index.end))
     }
 
-    /// The line and statement that an ordinary jump lands on.
+    /// Where a jump lands, if it is an ordinary one.
     #[inline(always)]
-    fn landing(&mut self, index: &Index, line: u16, statement: u8) -> Option<(usize, usize)> {
-        let position = index.find(line);
-        let entry = index.lines.get(position)?;
-        let (landing, passing_cost) = if statement == 0 {
-            ((position, 0), 0)
-        } else {
-            let (tree, first) = (entry.tree.get().filter(|_| entry.number == line)?, usize::from(statement - 1));
-            let passing_cost = tree.statements.get(first.wrapping_sub(1)).map_or(0, |before| before.passing_cost);
-            match tree.statements.get(first) {
-                Some(found) if !found.follows_then => ((position, first), passing_cost),
-                None if first == tree.statements.len() && tree.complete && position + 1 < index.lines.len() => {
-                    ((position + 1, 0), passing_cost)
+    fn landing<'i>(&mut self, index: &'i Index, line: u16, statement: u8) -> Option<Landing<'i>> {
+        let mut position = index.find(line);
+        let (entry, mut cost) = (index.lines.get(position)?, cost::PASSING_LINE * position as u32);
+        let tree = self.tree(index, position);
+        let mut statements = &*tree.statements;
+        if let Some(passed) = statement.checked_sub(1) {
+            let (before, rest) = statements.split_at_checked(passed.into()).filter(|_| entry.number == line)?;
+            cost += before.last().map_or(0, |last| last.passing_cost);
+            statements = match rest.first() {
+                Some(found) if !found.follows_then => rest,
+                None if tree.complete && position + 1 < index.lines.len() => {
+                    position += 1;
+                    &self.tree(index, position).statements
                 }
                 _ => return None,
-            }
-        };
-        self.spend(cost::PASSING_LINE * position as u32 + passing_cost);
-        Some(landing)
+            };
+        }
+        Some(Landing { target: (line, statement), position, statements, cost })
     }
 
     #[inline(always)]

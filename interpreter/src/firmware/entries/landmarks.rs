@@ -13,6 +13,8 @@ pub(crate) struct Landmarks {
     /// The Spectrum's statements return here, to look for BREAK.
     pub statement_return: Option<u16>,
     pub past_break_test: u16,
+    /// An old return address below the stack. Its low byte is a RET, which brings back a USR into empty memory.
+    pub leftover: Option<u16>,
     pub iy: u16,
     /// Unless `af` is given, A is the low byte of the code's address.
     pub af: Option<u16>,
@@ -42,6 +44,7 @@ pub(super) const ZX81: Landmarks = Landmarks {
     report: 0x0676,
     statement_return: None,
     past_break_test: 0x06A5,
+    leftover: Some(0x15C9),
     iy: 0x4000,
     af: None,
     flags: 0x7C,
@@ -60,6 +63,7 @@ pub(super) const ZX48: Landmarks = Landmarks {
     report: 0x1303,
     statement_return: Some(0x1B76),
     past_break_test: 0x1B7D,
+    leftover: None,
     iy: 0x5C3A,
     af: None,
     flags: 0x54,

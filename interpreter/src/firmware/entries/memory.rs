@@ -20,7 +20,9 @@ pub(super) const SECTION: Section = Section { title: "Memory", replaces_image: f
     entry([NONE, 0x16B0, 0x133F], "SET-MIN", 200, "The same, and the edit line.", empty_edit_line),
     entry([0x149A, NONE, NONE], "CLEAR", 100, "CLEAR.", |core| core.firmware.clear(core)),
     entry([0x0EC5, 0x1F05, 0x1FBB], "TEST-ROOM", 80, "Report 4 unless BC more bytes fit. HL = minus what would be left.",
-        |core| test_room(core, cpu(core).bc, cpu(core).sp)),
+        |core| test_room(core, core.word(core.layout.stkend), cpu(core).bc, cpu(core).sp)),
+    entry([0x0EC8, NONE, NONE], "TEST-ROOM+3", 65, "The same, above HL and not STKEND.",
+        |core| test_room(core, cpu(core).hl, cpu(core).bc, cpu(core).sp)),
     entry([NONE, 0x1F1A, NONE], "FREE-MEM", 130, "BC = 65536 less the free memory: `PRINT 65536-USR 7962`.", free_memory),
     entry([0x09D8, 0x196E, 0x16D6], "LINE-ADDR", 100,
         "HL = the address of line HL, with zero, or of the first line after it. DE = that of the line before.", find_line),
@@ -67,9 +69,9 @@ fn empty_edit_line(core: &mut Core) -> Result<()> {
     stack::empty(core)
 }
 
-fn test_room(core: &mut Core, length: u16, sp: u16) -> Result<()> {
+fn test_room(core: &mut Core, start: u16, length: u16, sp: u16) -> Result<()> {
     let limit = if core.layout.stack_top.is_some() { core.word(core.layout.ramtop) } else { sp };
-    let end = core.word(core.layout.stkend).checked_add(length).ok_or(Report::OutOfMemory)?;
+    let end = start.checked_add(length).ok_or(Report::OutOfMemory)?;
     let needed = end.checked_add(core.layout.spare).filter(|&needed| needed < limit).ok_or(Report::OutOfMemory)?;
     core.machine.cpu.de = end;
     give_hl(core, needed.wrapping_sub(limit))?;
@@ -77,7 +79,7 @@ fn test_room(core: &mut Core, length: u16, sp: u16) -> Result<()> {
 }
 
 fn free_memory(core: &mut Core) -> Result<()> {
-    test_room(core, 0, cpu(core).sp.wrapping_sub(2))?;
+    test_room(core, core.word(core.layout.stkend), 0, cpu(core).sp.wrapping_sub(2))?;
     core.machine.cpu.bc = cpu(core).hl;
     Ok(())
 }

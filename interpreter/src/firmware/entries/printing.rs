@@ -2,7 +2,7 @@
 
 use sinclair_machine::Cpu;
 
-use super::{NONE, Section, answer, cpu, entry, give_a, give_hl};
+use super::{NONE, Section, answer, cpu, digit, entry, give_a, give_hl};
 use crate::firmware::spectrum::display::{self, LEFT_COLUMN, Position, TOP_LINE};
 use crate::firmware::spectrum::system::*;
 use crate::firmware::spectrum::{channels, codes, colour, editor, items, list, print};
@@ -34,6 +34,8 @@ pub(super) const SECTION: Section = Section { title: "The Spectrum's printing", 
     entry(at(0x2DE3, 0x31A1), "PRINT-FP", 0, "Unstacks and sends a number.", put_number),
     entry(at(0x1A1B, 0x1788), "OUT-NUM-1", 900, "Sends BC, up to 9999. DE and HL are kept.", put_bc),
     entry(at(0x1A28, 0x1795), "OUT-NUM-2", 900, "Sends the line number at HL, in four places.", put_line_number),
+    entry(at(0x192A, 0x1676), "OUT-SP-NO", 250, "Sends HL divided by minus BC, and leaves the rest in HL. For 0 it sends E, unless that is 255.",
+        |core| digit(core, channels::put)),
     entry(at(0x1855, 0x15A1), "OUT-LINE", 1200, "Lists the line at HL, without its ENTER. HL is after it.", list_line),
     entry(at(0x09F4, 0x0500), "PRINT-OUT", 0, "The output routine of channels K, S and P, for the byte in A.",
         |core| print::print(core, cpu(core).a())),

@@ -32,6 +32,8 @@ pub(super) const SECTION: Section = Section { title: "The calculator stack", rep
     entry([0x0BF5, 0x2307, 0x2660], "STK-TO-BC", 2250, "Unstacks two such numbers: the top one to B and D, the other to C and E.",
         signed_pair),
     entry([NONE, 0x1E85, 0x1F0F], "TWO-PARAM", 2200, "Unstacks POKE's operands: the byte to A, the address to BC.", two_parameters),
+    entry([NONE, 0x1E80, 0x1F0A], "POKE", 2230, "POKE, with those operands.",
+        |core| two_parameters(core).map(|()| core.machine.poke(cpu(core).bc, cpu(core).a()))),
     entry([0x1B85, 0x35BF, 0x39DA], "STK-PNTRS", 70, "HL points at the top value; DE = STKEND.", point_at_top),
     entry([0x14BC, 0x16C5, 0x1354], "SET-STK", 90, "Empties the stack, and puts MEM back at MEMBOT.", empty),
 ]};

@@ -2,7 +2,8 @@
 
 use sinclair_machine::Cpu;
 
-use super::{NONE, Section, answer, cpu, entry, give_a, give_hl, stack};
+use super::{NONE, Section, answer, cpu, digit, entry, give_a, give_hl, stack};
+use crate::firmware::spellings;
 use crate::firmware::zx81::display::{self, Position};
 use crate::firmware::zx81::system::*;
 use crate::firmware::zx81::{self, keys, list, print, printer, tape};
@@ -22,10 +23,14 @@ pub(super) const SCREEN: Section = Section { title: "The ZX81's screen", replace
         |core| print::code(core, cpu(core).a().wrapping_add(DIGIT_0))),
     entry(at(0x0808), "ENTER-CH", 0, "Puts A on the screen, even within an LPRINT.", |core| display::write(core, cpu(core).a())),
     entry(at(0x094B), "TOKENS", 0, "Spells the keyword in A.", |core| print::expanded(core, cpu(core).a())),
+    entry(at(0x0975), "TOKEN-ADD", 2500, "BC = the address of the spelling of the keyword in A. Carry if a space goes before it.",
+        find_spelling),
     entry(at(0x0B6B), "PR-STR-4", 0, "Prints the BC characters at DE, spelling keywords. DE is after them.", print_string),
     entry(at(0x0B55), "PRINT-STK", 200, "Unstacks and prints the value that SCANNING left.", print_value),
     entry(at(0x15DB), "PRINT-FP", 0, "Unstacks and prints a number.", |core| { let top = core.pop(); print::number(core, top) }),
     entry(at(0x0A98), "OUT-NUM", 900, "Prints BC, up to 9999. DE and HL are kept.", print_bc),
+    entry(at(0x07E1), "OUT-DIGIT", 250, "Prints HL divided by minus BC, and leaves the rest in HL. For 0 it prints E, unless that is 255.",
+        |core| digit(core, print::code)),
     entry(at(0x0AA5), "OUT-NO", 900, "Prints the line number at HL, in four places.", print_line_number),
     entry(at(0x08F5), "PRINT-AT", 100, "Moves the print position to row B and column C.", print_at),
     entry(at(0x0918), "LOC-ADDR", 0, "The same, with B and C as S_POSN counts them.", locate),
@@ -65,6 +70,16 @@ const IS_NUMBER: u8 = 0x40;
 
 fn print_a(core: &mut Core) -> Result<()> {
     print::code(core, cpu(core).a())
+}
+
+fn find_spelling(core: &mut Core) -> Result<()> {
+    // From ** up to the functions that have no operand.
+    const SPACED: std::ops::Range<u8> = 24..64;
+    let code = cpu(core).a();
+    let place = if code < 0x80 { code } else { code & 0x3F };
+    let address = spellings::address(core.model(), place);
+    core.machine.cpu.bc = address;
+    answer(core, SPACED.contains(&place) && core.peek(address) >= DIGIT_0, false)
 }
 
 fn print_string(core: &mut Core) -> Result<()> {

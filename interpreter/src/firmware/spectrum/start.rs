@@ -6,6 +6,7 @@ use super::keyboard::{LEGENDS, NO_KEY};
 use super::system::*;
 use super::variant::variant;
 use super::{ULA_PORT, channels, commands, printer, timex};
+use crate::firmware::spellings;
 use crate::report::Report;
 use crate::runtime::{Core, END_OF_GO_SUBS, Result};
 
@@ -17,6 +18,7 @@ const LEAST_ROOM: u16 = 50;
 
 pub(crate) fn power_on(core: &mut Core) -> Result<()> {
     core.machine.provide(variant(core).key_table, LEGENDS);
+    spellings::provide(core);
     let udg = u16::MAX - (UDG_BYTES - 1);
     let letters = core.model().font_address() + u16::from(b'A' - b' ') * 8;
     core.machine.memory.copy(letters, udg, UDG_BYTES.into());

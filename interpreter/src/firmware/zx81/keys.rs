@@ -5,6 +5,7 @@ use sinclair_machine::{Family, Keys, Model};
 use super::code_of;
 use super::system::{DEBOUNCE, INVERSE, KEY_READY, NEWLINE};
 use crate::charset;
+use crate::firmware::spellings;
 use crate::host::Polled;
 use crate::keyword::Keyword;
 use crate::runtime::{Core, Span};
@@ -50,6 +51,7 @@ pub fn provide_tables(core: &mut Core) {
         Shifted::Code(code) => code,
     });
     core.machine.provide(KEY_TABLE, &plain.chain(shifted).collect::<Vec<_>>());
+    spellings::provide(core);
 }
 
 /// As LAST_K has it: a clear bit for each half-row in the low byte, and in the high byte for SHIFT and each column.
