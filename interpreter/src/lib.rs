@@ -1,4 +1,23 @@
 //! Sinclair BASIC as the ROMs ran it, without a ROM.
+//!
+//! An [`Interpreter`] is a machine with BASIC in it. It runs a [`Program`] or a [`Tape`], and turns to its [`Host`] for
+//! keys, frames and files. A [`Script`] is a host that plays prepared input, and `()` is one that gives none.
+//!
+//! ```
+//! use sinclair_interpreter::{Budget, Content, Interpreter, Program, Settings};
+//! use sinclair_machine::Model;
+//!
+//! let program = Program::from_text("10 PRINT 1/2=.5", Some(Model::Zx48))?;
+//! let mut spectrum = Interpreter::new(&Settings::new(Model::Zx48), ());
+//! spectrum.start(&Content::Listing(program)).expect("it fits");
+//! spectrum.run(Budget::UNLIMITED);
+//! assert_eq!(spectrum.screen()[0], "0");
+//! # Ok::<(), sinclair_interpreter::TextError>(())
+//! ```
+//!
+//! Items that these pages leave out serve the `sinclair` command, and may change in any release.
+
+#![warn(missing_docs)]
 
 mod charset;
 mod firmware;

@@ -1,4 +1,8 @@
 //! The hardware of the ZX81, TS1000, ZX Spectrum 48 and TS2068. It knows no BASIC.
+//!
+//! Items that these pages leave out serve the interpreter, and may change in any release.
+
+#![warn(missing_docs)]
 
 mod ay;
 mod bus;

@@ -121,7 +121,7 @@ impl Tape {
         self.family
     }
 
-    /// The machine that it is most likely for: the TS2068 if a program on it needs one.
+    /// The machine that it is most likely for: the TS2068 if a program on it needs one, or its code calls that ROM.
     pub fn likely_model(&self) -> Model {
         let needs_timex = |file: &TapeFile| file.program.as_ref().is_some_and(listing::needs_timex);
         let calls = |model| self.blocks.iter().map(|block| entries::count_calls(model, block)).sum::<usize>();
