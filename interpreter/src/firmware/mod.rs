@@ -36,9 +36,7 @@ pub(crate) trait Firmware: Sync {
     fn string(&self, core: &mut Core, function: Keyword, arguments: &[Number]) -> Result<Span>;
 
     /// STR$.
-    fn digits(&self, core: &mut Core, number: Number) -> Result<Span> {
-        core.digits_string(number)
-    }
+    fn digits(&self, core: &mut Core, number: Number) -> Result<Span>;
 
     /// VAL's string has failed the syntax check, which leaves the ROM checking and not running.
     fn val_refused(&self, _core: &mut Core) {}

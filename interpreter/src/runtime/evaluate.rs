@@ -175,8 +175,8 @@ impl Core {
 
     /// Gives the result as five bytes, whatever its type.
     pub(super) fn stacked(&mut self, operator: Operator, [left, right]: &[Expr; 2]) -> Result<Number> {
-        let first = self.value(left)?;
-        self.push(first)?;
+        let first = self.five_bytes(left, b'+')?;
+        self.push(Value::Number(first))?;
         let second = self.value(right)?.stacked();
         let first = self.pop();
         let Expr::Str(_) = left else { return self.apply(operator, first, second) };

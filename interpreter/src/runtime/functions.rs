@@ -2,22 +2,17 @@
 
 use std::rc::Rc;
 
-use sinclair_machine::Keys;
-
 use super::layout::DEFADD;
-use super::variables::TOP_BIT;
-use super::{Core, Result, Span, Value, cost};
+use super::{Core, Result, Value, cost};
 use crate::keyword::Keyword;
 use crate::number::Number;
 use crate::report::Report;
 use crate::syntax::text::NUMBER_LENGTH;
-use crate::syntax::tree::{Call, Expr, Str};
+use crate::syntax::tree::{Call, Expr};
 use crate::syntax::{self, Kind, Name, Parameter, Parsed};
 
 /// What FN has on the Z80's stack while its expression is evaluated.
 const CALL_DEPTH: u16 = 8;
-
-const P_FLAG: u16 = 23697;
 
 pub(super) struct Definition {
     /// Of the keyword.
@@ -25,7 +20,7 @@ pub(super) struct Definition {
     /// What DEFADD holds during a call.
     first_parameter: u16,
     parameters: Vec<Parameter>,
-    body: Parsed,
+    pub body: Parsed,
     /// Of the search and the expression.
     cost: u32,
 }
@@ -47,13 +42,10 @@ impl Core {
         self.spend(definition.cost);
         for (count, (parameter, argument)) in (1..).zip(definition.parameters.iter().zip(&call.arguments)) {
             let next = if count < call.arguments.len() { b',' } else { b')' };
-            let bytes = match (parameter.name.kind(), argument, self.value(argument)?) {
-                (Kind::Number, _, Value::Number(number)) => number,
-                (Kind::String, Expr::Str(string), Value::String(span)) => {
-                    span.stacked(self.leftover(string, span, next))
-                }
-                _ => return Err(Report::ParameterError.into()),
-            };
+            let bytes = self.five_bytes(argument, next)?;
+            if matches!(argument, Expr::Str(_)) != (parameter.name.kind() == Kind::String) {
+                return Err(Report::ParameterError.into());
+            }
             self.set_number(parameter.address, bytes);
         }
         if definition.parameters.len() != call.arguments.len() {
@@ -64,39 +56,6 @@ impl Core {
         let value = self.nested(0, CALL_DEPTH, &definition.body.expr);
         self.set_word(DEFADD, outer);
         value.map(Value::stacked)
-    }
-
-    /// A string's first byte on the calculator stack is whatever the ROM had in A, and it stays in the DEF FN. `value`
-    /// starts with the string, and `next` is the code that follows its text.
-    fn leftover(&mut self, string: &Str, value: Span, next: u8) -> u8 {
-        let first = self.text(value).first().copied();
-        match string {
-            Str::Literal(offset, length) => self.peek(self.address_of(*offset).wrapping_add(*length).wrapping_add(1)),
-            Str::Firmware(Keyword::Inkey, _) => {
-                first.filter(|_| self.machine.keyboard.down() != Keys::NONE).unwrap_or(0xFF)
-            }
-            Str::Unquoted(_) | Str::Firmware(..) => next,
-            Str::Argument(slot) => self.peek(*slot),
-            Str::Chr(_) => first.unwrap_or_default(),
-            Str::Digits(_) => self.peek(P_FLAG),
-            Str::Variable(name) => {
-                self.find_variable(*name).map_or(0, |start| u8::from(self.peek(start) & TOP_BIT == 0))
-            }
-            Str::Join(sides) => self.leftover(&sides[0], value, b'+'),
-            Str::And(left, _) => self.leftover(left, value, next),
-            Str::Stacked(_, sides) if let Expr::Str(left) = &sides[0] => self.leftover(left, value, b'+'),
-            Str::Call(call) => match self.program.definitions.remove(&(call.letter, true)) {
-                // It is out of the cache meanwhile, so that one which names itself is not followed for ever.
-                Some(definition) => {
-                    let leftover =
-                        if let Expr::Str(body) = &definition.body.expr { self.leftover(body, value, next) } else { 0 };
-                    self.program.definitions.insert((call.letter, true), definition);
-                    leftover
-                }
-                None => 0,
-            },
-            _ => 0,
-        }
     }
 
     #[cold]

@@ -12,6 +12,7 @@ mod execute;
 mod functions;
 mod headroom;
 pub(crate) mod layout;
+mod leftover;
 mod program;
 mod room;
 mod strings;
@@ -129,6 +130,8 @@ pub(crate) struct Core {
     pub stack: u16,
     /// The bytes that FN and VAL, now in progress, would have put on the Z80's stack.
     nesting: u16,
+    /// The first of the five bytes that the latest VAL$ gave.
+    val_leftover: u8,
     pub statements: u64,
     pub last_report: Option<Reported>,
     /// The running statement. It goes into PPC and its companions when something may look: see `publish`.
@@ -165,6 +168,7 @@ impl Core {
             tape: VecDeque::new(),
             stack: 0,
             nesting: 0,
+            val_leftover: 0,
             statements: 0,
             last_report: None,
             here: Place::default(),

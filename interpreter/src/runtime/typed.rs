@@ -92,7 +92,13 @@ impl Core {
         }
         let copy = self.temporary(&checked.bytes)?;
         self.spend(checked.cost);
-        self.nested(copy.address, VAL_DEPTH, &checked.expr).map(Value::stacked)
+        let value = self.nested(copy.address, VAL_DEPTH, &checked.expr)?;
+        if let (Expr::Str(string), Value::String(span)) = (&checked.expr, value) {
+            let outer = std::mem::replace(&mut self.origin, Origin::Address(copy.address));
+            self.val_leftover = self.leftover(string, span, self.codes.newline);
+            self.origin = outer;
+        }
+        Ok(value.stacked())
     }
 
     fn check_for_val(&mut self, key: (u16, Vec<u8>)) -> Result<Rc<Checked>> {

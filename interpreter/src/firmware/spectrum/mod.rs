@@ -32,7 +32,7 @@ pub(crate) mod variant;
 use self::channels::{LPRINTED, PRINTED};
 use self::curves::Point;
 use self::graphics::{signed, unsigned};
-use self::system::{FRAMES, LOWER_SCREEN, RUNNING, TV_FLAG};
+use self::system::{CURCHL, FRAMES, LOWER_SCREEN, RUNNING, TV_FLAG};
 use super::Firmware;
 use crate::keyword::Keyword::{self, *};
 use crate::number::Number;
@@ -106,7 +106,16 @@ impl Firmware for Spectrum {
             (Screen, &[row, column]) => graphics::recognize(core, unsigned(core, row)?, unsigned(core, column)?),
             _ => return Err(Report::Nonsense.into()),
         };
-        code.map_or(Ok(Span::default()), |code| core.temporary(&[code]))
+        // With no key, the address is what the scan left in DE.
+        let nothing = Span { address: if function == Inkey && arguments.is_empty() { 0xFF } else { 0 }, length: 0 };
+        code.map_or(Ok(nothing), |code| core.temporary(&[code]))
+    }
+
+    /// STR$ prints through a channel of its own. Going back to the old one ends any temporary colours.
+    fn digits(&self, core: &mut Core, number: Number) -> Result<Span> {
+        let span = core.digits_string(number)?;
+        channels::select_channel(core, CURCHL.get(core));
+        Ok(span)
     }
 
     fn val_refused(&self, core: &mut Core) {
