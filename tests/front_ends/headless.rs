@@ -169,3 +169,10 @@ fn a_rom_image_supplies_the_bytes_that_are_otherwise_warned_of() {
     let ran = folder.sinclair("run a.bas --headless --rom my.rom", "");
     assert_eq!((ran.stdout.lines().next(), &*ran.stderr), (Some("77"), ""));
 }
+
+#[test]
+fn an_early_timed_step_waits_for_the_first_statement() {
+    let folder = Folder::with("# machine: zx48\n10 PRINT \"<\";INKEY$;\">\": PAUSE 10: PRINT \"<\";INKEY$;\">\"");
+    folder.write("a.script", "at 0.04 down x");
+    assert!(folder.sinclair("run a.bas --script a.script", "").stdout.starts_with("<>\n<x>\n"));
+}

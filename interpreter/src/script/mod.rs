@@ -26,6 +26,8 @@ pub struct Script {
     /// When the last `pen` step runs out.
     pen_until: Option<u64>,
     has_ended: bool,
+    /// Whether the machine has asked for input since a line was last entered.
+    is_asked: bool,
     snapshots: Vec<(String, Machine)>,
 }
 
@@ -81,7 +83,7 @@ impl Script {
     fn advance(&mut self, context: &mut Context, mut is_settled: bool) {
         loop {
             match self.next() {
-                Some(&Step::At(seconds, action)) if context.machine.clock.now() >= time_of(seconds, context) => {
+                Some(&Step::At(seconds, action)) if context.machine.clock.now() >= self.time_of(seconds, context) => {
                     match action {
                         Timed::Stroke(_) => return,
                         _ => self.act(action, context.machine),
@@ -111,13 +113,16 @@ impl Script {
         self.press_keys(machine);
     }
 
+    /// Times count from the first statement. A recording of the editor has some before that, from power-on, but none
+    /// while the machine is on its way from RUN to that statement.
+    fn time_of(&self, seconds: f64, context: &Context) -> u64 {
+        let origin = context.started.unwrap_or(if self.is_asked { 0 } else { u64::MAX });
+        origin.saturating_add((seconds * context.machine.model().hz() as f64).round() as u64)
+    }
+
     fn awaits_time(&self) -> bool {
         matches!(self.next(), Some(Step::At(..))) && !self.has_ended
     }
-}
-
-fn time_of(seconds: f64, context: &Context) -> u64 {
-    context.started.unwrap_or(0).saturating_add((seconds * context.machine.model().hz() as f64).round() as u64)
 }
 
 fn point_pen(machine: &mut Machine, position: Option<(u8, u8)>) {
@@ -131,7 +136,7 @@ impl Host for Script {
         let time = match self.next() {
             _ if self.has_ended => 0,
             Some(Step::At(_, Timed::Stroke(_))) => u64::MAX,
-            Some(&Step::At(seconds, _)) => time_of(seconds, context),
+            Some(&Step::At(seconds, _)) => self.time_of(seconds, context),
             Some(Step::Wait(_)) => context.machine.clock.now() + context.machine.model().frame_length(),
             _ => u64::MAX,
         };
@@ -157,12 +162,13 @@ impl Host for Script {
         if prompt == Prompt::AnyKey && !has_strokes() {
             return Reply::Stroke(Keystroke::Enter);
         }
+        self.is_asked = true;
         self.release(context);
         self.advance(context, true);
         let reply = match (self.next(), prompt) {
             _ if self.has_ended => Reply::Never,
             (Some(&Step::At(seconds, Timed::Stroke(stroke))), _)
-                if context.machine.clock.now() >= time_of(seconds, context) =>
+                if context.machine.clock.now() >= self.time_of(seconds, context) =>
             {
                 Reply::Stroke(stroke)
             }
@@ -177,6 +183,7 @@ impl Host for Script {
             Reply::Never => self.has_ended = false,
             _ => self.take(),
         }
+        self.is_asked = !matches!(reply, Reply::Line(_) | Reply::Stroke(Keystroke::Enter));
         reply
     }
 
@@ -185,6 +192,7 @@ impl Host for Script {
             Polled::Inkey => context.statements >= self.next_key,
             Polled::Pen => self.pen_until.is_none(),
         };
+        self.is_asked = true;
         self.advance(context, is_ready);
         match (device, self.next()) {
             _ if !is_ready || self.has_ended => {}
@@ -199,6 +207,7 @@ impl Host for Script {
     }
 
     fn pause(&mut self, _: bool, context: &mut Context) -> bool {
+        self.is_asked = true;
         self.release(context);
         self.advance(context, true);
         if !self.has_ended {

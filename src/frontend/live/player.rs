@@ -169,7 +169,7 @@ impl Player {
         if machine.model() == Model::Ts2068 {
             machine.joysticks[0] = self.fingers.joystick();
         }
-        if let Some(record) = &mut self.record {
+        if let Some(record) = self.record.as_mut().filter(|_| self.activity != Activity::Starting) {
             record.changes(context);
         }
     }
