@@ -82,7 +82,7 @@ fn as_programs_grow(criterion: &mut Criterion) {
         time(
             format!("{variables}-variables"),
             before,
-            &format!("LET v{variables}=v{}+i: LET a$=CHR$ (i/256)", variables - 1),
+            &format!("LET v{variables}=v{}+i: LET a$=CHR$ (i/256): LET b$=a$", variables - 1),
         );
     }
 }

@@ -176,3 +176,11 @@ fn an_early_timed_step_waits_for_the_first_statement() {
     folder.write("a.script", "at 0.04 down x");
     assert!(folder.sinclair("run a.bas --script a.script", "").stdout.starts_with("<>\n<x>\n"));
 }
+
+#[test]
+fn a_script_with_bare_carriage_returns_is_refused_with_the_cause() {
+    let folder = Folder::with("10 INPUT A");
+    folder.write("a.script", "# answers\rtype 1\r");
+    let ran = folder.sinclair("run a.bas --script a.script", "");
+    assert!(ran.status == 2 && ran.stderr.contains("CR alone"), "{}", ran.stderr);
+}

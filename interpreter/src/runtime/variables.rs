@@ -97,6 +97,11 @@ pub(crate) enum Destination {
     Slice(u16),
 }
 
+/// What the ROM spends in passing a variable that starts with this byte.
+fn passing_cost(first: u8) -> u32 {
+    cost::PASSING_VARIABLE + if first & !TOP_BIT & !LETTER == LONG_NUMBER { cost::LONG_NAME } else { 0 }
+}
+
 impl Core {
     /// The address of the last byte of the variable's name, which its value follows.
     #[inline]
@@ -131,9 +136,8 @@ impl Core {
             match self.next_item(at) {
                 next if first == 0 || next <= at => break None,
                 next => {
-                    let long_name = if first & !LETTER == LONG_NUMBER { cost::LONG_NAME } else { 0 };
                     let similar_name = if first == wanted[0] & !TOP_BIT { cost::SIMILAR_NAME } else { 0 };
-                    (at, cost) = (next, cost + cost::PASSING_VARIABLE + long_name + similar_name);
+                    (at, cost) = (next, cost + passing_cost(first) + similar_name);
                 }
             }
         };
@@ -276,9 +280,27 @@ impl Core {
         self.set_word(end.wrapping_add(1), value.length);
         self.machine.memory.copy(source, end.wrapping_add(SIZED_HEADER), length);
         if let Some((start, contents)) = old {
-            self.reclaim(start, usize::from(contents.length) + usize::from(SIZED_HEADER));
+            let (known, old_size) =
+                (self.variables.by_name.get(name.index()).copied(), contents.length.wrapping_add(SIZED_HEADER));
+            self.reclaim(start, old_size.into());
+            if let Some(known) = known.filter(|known| known.address == start) {
+                self.follow_string(name, known, end.wrapping_sub(old_size));
+            }
         }
         Ok(())
+    }
+
+    /// Notes that a string is now at `end`, so that the variables before its old place need not be searched again.
+    fn follow_string(&mut self, name: Name, mut known: Known, end: u16) {
+        while known.address < end && self.next_item(known.address) > known.address {
+            known = Known {
+                address: self.next_item(known.address),
+                cost: known.cost + passing_cost(self.peek(known.address)),
+            };
+        }
+        if known.address == end {
+            self.variables.insert(name, known);
+        }
     }
 
     /// A string that is already the last variable ends up where it was, so one move does for the ROM's two.

@@ -75,6 +75,9 @@ impl Key {
 
 pub(super) fn parse(text: &str) -> Result<VecDeque<(usize, Step)>, ScriptError> {
     let rows = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim_start));
+    if let Some((line, _)) = rows.clone().find(|(_, row)| row.trim_end().contains('\r')) {
+        return Err(ScriptError { line, cause: "its lines end in CR alone; save it with LF or CRLF".into() });
+    }
     let steps = rows.filter(|(_, row)| !row.is_empty() && !row.starts_with('#'));
     steps.map(|(line, row)| step(row).map(|step| (line, step)).map_err(|cause| ScriptError { line, cause })).collect()
 }
