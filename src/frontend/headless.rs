@@ -10,6 +10,9 @@ use super::capture::Capture;
 use super::signals;
 use crate::output;
 
+/// Emulated seconds, of which even machine code gets through more than a hundred in a real one.
+const SECONDS_BETWEEN_LOOKS: u64 = 20;
+
 pub struct Headless {
     pub script: Script,
     pub capture: Capture,
@@ -45,7 +48,7 @@ impl Host for Headless {
             self.capture.begin(context.machine);
         }
         self.capture.tick(context.machine);
-        self.next_look = context.machine.clock.now() + context.machine.model().hz();
+        self.next_look = context.machine.clock.now() + SECONDS_BETWEEN_LOOKS * context.machine.model().hz();
         if signals::is_raised() { ControlFlow::Break(()) } else { self.script.tick(context) }
     }
 

@@ -143,7 +143,7 @@ pub(super) fn multiply(a: Number, b: Number) -> Result<Number, Fault> {
 }
 
 /// Only the TS2068 works out a quotient's 34th bit. The others take it for zero, so that 1/2 is not equal to .5.
-#[inline]
+#[inline(always)]
 pub(super) fn divide(a: Number, b: Number, finds_last_bit: bool) -> Result<Number, Fault> {
     if b.exponent() == 0 {
         return Err(Fault::TooBig);
@@ -166,7 +166,7 @@ fn round_off(bits: u64, exponent: i32) -> (u64, i32) {
     (((bits >> first_bit) + 1) >> 1, exponent - 1 + first_bit as i32)
 }
 
-#[inline]
+#[inline(always)]
 fn finish(negative: bool, exponent: i32, bits: u64) -> Result<Number, Fault> {
     let (mantissa, exponent) = round_off(bits, exponent);
     let rounded_exponent = exponent + (mantissa >> 32) as i32;

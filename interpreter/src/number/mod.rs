@@ -126,12 +126,15 @@ impl Relation {
     }
 }
 
-/// Whose calculator to follow.
+/// Whose calculator to follow. Its value has the bits that are clear in a natural: a well-formed small integer that is
+/// not negative. A ZX81's only natural is zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)]
 pub(crate) enum Arithmetic {
-    Zx81,
-    Zx48,
-    Ts2068,
+    Zx81 = 0xFF_FFFF_FFFF,
+    Zx48 = 0xFF_FF00_00FF,
+    /// The extra bit lies beyond the five bytes.
+    Ts2068 = 0x1FF_FF00_00FF,
 }
 
 impl Arithmetic {

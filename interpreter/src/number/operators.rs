@@ -41,8 +41,8 @@ impl Arithmetic {
         float::multiply(self.restack(a), self.restack(b))
     }
 
-    #[inline]
-    pub(crate) fn divide(self, a: Number, b: Number) -> Result<Number, Fault> {
+    #[inline(never)]
+    pub(super) fn divide_in_full(self, a: Number, b: Number) -> Result<Number, Fault> {
         float::divide(self.restack(a), self.restack(b), self == Self::Ts2068)
     }
 
@@ -67,6 +67,7 @@ impl Arithmetic {
     }
 
     /// Compares by subtraction, which can overflow, and can round a difference away in one order but not the other.
+    #[inline(never)]
     pub(super) fn relate_in_full(self, relation: Relation, a: Number, b: Number) -> Result<bool, Fault> {
         Ok(relation.accepts(match relation {
             Relation::Less | Relation::GreaterOrEqual => self.sign_of_difference(b, a)?.reverse(),
@@ -74,7 +75,6 @@ impl Arithmetic {
         }))
     }
 
-    #[inline(never)]
     fn sign_of_difference(self, a: Number, b: Number) -> Result<Ordering, Fault> {
         Ok(match self.subtract_in_full(a, b)? {
             difference if self.is_zero(difference) => Ordering::Equal,

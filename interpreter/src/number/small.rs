@@ -15,12 +15,12 @@ fn sign_byte(n: Number) -> u8 {
 
 #[inline]
 pub(super) fn word(n: Number) -> u16 {
-    ((n.0 >> 8) as u16).swap_bytes()
+    ((n.0 as u32).swap_bytes() >> 8) as u16
 }
 
 #[inline]
 fn pack(sign_byte: u8, word: u16) -> Number {
-    Number(u64::from(sign_byte) << 24 | u64::from(word.swap_bytes()) << 8)
+    Number((u32::from(word) << 8 | u32::from(sign_byte)).swap_bytes().into())
 }
 
 /// Negates the word under a sign byte of 255, keeps it under 0, and garbles it under any other.
@@ -47,12 +47,6 @@ pub(super) fn new(magnitude: u16, negative: bool) -> Number {
 #[inline]
 pub(super) fn natural(value: u16) -> Number {
     pack(0, value)
-}
-
-/// The value of a well-formed small integer that is not negative.
-#[inline]
-pub(super) fn as_natural(n: Number) -> Option<u16> {
-    (n.0 & !natural(u16::MAX).0 == 0).then(|| word(n))
 }
 
 #[inline]

@@ -93,7 +93,7 @@ fn the_short_cut_for_rnd_is_its_formula_worked_in_five_bytes() -> Result<(), Fau
 
 /// Mostly the numbers at which rounding, range and form change.
 fn number() -> impl Strategy<Value = Number> {
-    let exponent = prop_oneof![0..3u8, 31..35u8, 0x5E..0x84u8, 0x7E..0xA2u8, 253..=255u8, any::<u8>()];
+    let exponent = prop_oneof![0..3u8, 31..35u8, 62..66u8, 0x5E..0x84u8, 0x7E..0xA2u8, 253..=255u8, any::<u8>()];
     let mantissa = prop_oneof![0..2u32, 0x7FFF_FFFE..0x8000_0002u32, u32::MAX - 1.., any::<u32>()];
     let magnitude = prop_oneof![0..4u16, 254..258u16, 65533u16.., any::<u16>()];
     prop_oneof![
@@ -124,6 +124,11 @@ proptest! {
                 prop_assert_eq!(rom.add(a, b), rom.add_in_full(a, b));
                 prop_assert_eq!(rom.subtract(a, b), rom.subtract_in_full(a, b));
                 prop_assert_eq!(rom.multiply(a, b), rom.multiply_in_full(a, b));
+                prop_assert_eq!(rom.divide(a, b), rom.divide_in_full(a, b));
+                if let Some((next, is_over)) = rom.count_on(a, b, a) {
+                    prop_assert_eq!(Ok(next), rom.add_in_full(a, a));
+                    prop_assert_eq!(Ok(is_over), rom.relate_in_full(Relation::Greater, next, b));
+                }
                 for relation in [Relation::Equal, Relation::Less, Relation::Greater] {
                     prop_assert_eq!(rom.relate(relation, a, b), rom.relate_in_full(relation, a, b));
                 }

@@ -51,16 +51,9 @@ impl Arithmetic {
     }
 
     /// The magnitude of the nearest whole number and whether it is negative, if it fits a register pair.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn round(self, n: Number) -> Option<(u16, bool)> {
-        if (ONE_BIT..=SIXTEEN_BITS).contains(&n.exponent()) && !n.is_negative() {
-            // The two ways of rounding agree here.
-            return round_magnitude(n);
-        }
-        match small::as_natural(n) {
-            Some(value) if self.has_small_integers() => Some((value, false)),
-            _ => self.round_in_full(n),
-        }
+        self.round_positive(n).map(|magnitude| (magnitude, false)).or_else(|| self.round_in_full(n))
     }
 
     #[inline(never)]

@@ -37,7 +37,8 @@ impl Core {
     /// Counts from 0.
     #[inline(always)]
     fn subscript(&mut self, subscript: &Num, size: u16) -> Result<u16> {
-        let index = self.whole_number(subscript)?.wrapping_sub(1);
+        let number = self.number(subscript)?;
+        let index = self.rounded(number).ok_or(Report::IntegerOutOfRange)?.wrapping_sub(1);
         if index < size { Ok(index) } else { Err(Report::SubscriptWrong.into()) }
     }
 

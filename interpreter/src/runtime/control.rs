@@ -1,10 +1,13 @@
 //! Loops and subroutines. Their state is in RAM, as a line and, on the Spectrum, a statement to go back to. The ZX81
 //! keeps one more than the line's number.
 
+use std::hint::cold_path;
+
 use super::program::LINE_HEADER;
 use super::variables::{TOP_BIT, VALUE};
 use super::{COMMAND_LINE, Core, Flow, Result, cost};
 use crate::keyword::Keyword;
+use crate::number::{Fault, Number};
 use crate::report::Report;
 use crate::syntax::Name;
 use crate::syntax::tree::Num;
@@ -24,7 +27,11 @@ const TS2068_STACK: u16 = 240;
 impl Core {
     #[inline]
     pub(super) fn jump(&self, line: u16) -> Result<Flow> {
-        if line < BEYOND_JUMPS { Ok(Flow::Jump { line, statement: 0 }) } else { Err(Report::IntegerOutOfRange.into()) }
+        if line >= BEYOND_JUMPS {
+            cold_path();
+            return Err(Report::IntegerOutOfRange.into());
+        }
+        Ok(Flow::Jump { line, statement: 0 })
     }
 
     /// The bytes that say where to go back to.
@@ -128,15 +135,31 @@ impl Core {
             return Err(Report::NextWithoutFor.into());
         }
         let (value, limit, step) = (self.field(address, VALUE), self.field(address, LIMIT), self.field(address, STEP));
-        let value = self.arithmetic.add(value, step)?;
+        let is_over = match self.arithmetic.count_on(value, limit, step) {
+            Some((next, is_over)) => {
+                self.set_count(address, next);
+                is_over
+            }
+            None => self.count_in_full(address)?,
+        };
+        if is_over { Ok(Flow::Next) } else { self.stored_return(address.wrapping_add(LOOP_START)) }
+    }
+
+    /// Adds the step to a loop's variable, and says whether the loop is over.
+    #[inline(never)]
+    fn count_in_full(&mut self, address: u16) -> Result<bool, Fault> {
+        let [value, limit, step] = [VALUE, LIMIT, STEP].map(|part| self.field(address, part));
+        let next = self.arithmetic.add(value, step)?;
+        self.set_count(address, next);
+        self.arithmetic.loop_is_over(next, limit, step)
+    }
+
+    #[inline(always)]
+    fn set_count(&mut self, address: u16, value: Number) {
         if !value.is_small_integer() {
             self.spend(self.costs.floating_loop);
         }
         self.set_field(address, VALUE, value);
-        match self.arithmetic.loop_is_over(value, limit, step)? {
-            true => Ok(Flow::Next),
-            false => self.stored_return(address.wrapping_add(LOOP_START)),
-        }
     }
 
     fn is_loop_letter(&self, name: Name, after: u16) -> bool {

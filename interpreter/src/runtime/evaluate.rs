@@ -1,9 +1,11 @@
 //! Numeric expressions. Both sides of every operator are evaluated, left first.
 
+use std::hint::cold_path;
+
 use super::variables::VALUE;
-use super::{Core, Result, Span, Stop, Value, cost};
+use super::{Core, Flow, Result, Span, Stop, Value, cost};
 use crate::keyword::Keyword;
-use crate::number::{Number, Relation};
+use crate::number::{Fault, Number, Relation};
 use crate::report::Report;
 use crate::syntax::tree::{Expr, Num, Offset, Operator};
 
@@ -47,6 +49,15 @@ impl Core {
         Ok(numbers)
     }
 
+    /// For LET, which so often holds one sum that that needs no call either.
+    #[inline(always)]
+    pub(super) fn assigned_number(&mut self, expr: &Num) -> Result<Number> {
+        match expr {
+            Num::Add(operands) => self.apply_to(Operator::Add, operands),
+            _ => self.number(expr),
+        }
+    }
+
     #[inline(always)]
     fn operands(&mut self, [left, right]: &[Num; 2]) -> Result<(Number, Number)> {
         Ok((self.number(left)?, self.number(right)?))
@@ -55,13 +66,18 @@ impl Core {
     /// Rounded, and from 0 to 65535.
     #[inline(always)]
     pub fn whole(&mut self, number: Number) -> Result<u16> {
+        Ok(self.rounded(number).ok_or(Report::IntegerOutOfRange)?)
+    }
+
+    #[inline(always)]
+    pub(super) fn rounded(&mut self, number: Number) -> Option<u16> {
         if !number.is_small_integer() {
             self.spend(self.costs.rounding);
         }
-        match self.arithmetic.round(number) {
-            Some((whole, false)) => Ok(whole),
-            _ => Err(Report::IntegerOutOfRange.into()),
-        }
+        self.arithmetic.round_positive(number).or_else(|| {
+            cold_path();
+            self.arithmetic.round(number).and_then(|(whole, is_negative)| (!is_negative).then_some(whole))
+        })
     }
 
     /// Rounded, and from 0 to 255.
@@ -76,27 +92,26 @@ impl Core {
         self.whole(number)
     }
 
+    /// IF.
     #[inline(always)]
-    pub(super) fn holds(&mut self, condition: &Num) -> Result<bool> {
-        match condition {
-            Num::Compare(relation, operands) => self.compare(*relation, operands),
-            Num::CompareStrings(relation, operands) => self.compare_strings(*relation, operands),
-            _ => self.operation(condition).map(|number| !self.arithmetic.is_zero(number)),
-        }
+    pub(super) fn branch(&mut self, condition: &Num) -> Result<Flow> {
+        let holds = match condition {
+            Num::Compare(relation, operands) => {
+                let (left, right) = self.operands(operands)?;
+                self.relate(*relation, left, right)?
+            }
+            Num::CompareStrings(relation, operands) => self.compare_strings(*relation, operands)?,
+            _ => self.operation(condition).map(|number| !self.arithmetic.is_zero(number))?,
+        };
+        Ok(if holds { Flow::Next } else { Flow::NextLine })
     }
 
     #[inline(always)]
-    fn compare(&mut self, relation: Relation, operands: &[Num; 2]) -> Result<bool> {
-        let (left, right) = self.operands(operands)?;
-        self.relate(relation, left, right)
-    }
-
-    #[inline(always)]
-    fn relate(&mut self, relation: Relation, left: Number, right: Number) -> Result<bool> {
+    fn relate(&mut self, relation: Relation, left: Number, right: Number) -> Result<bool, Fault> {
         if !(left.is_small_integer() && right.is_small_integer()) {
             self.spend(self.costs.floating_comparison + if left == right { cost::EQUAL_FLOATS } else { 0 });
         }
-        Ok(self.arithmetic.relate(relation, left, right)?)
+        self.arithmetic.relate(relation, left, right)
     }
 
     /// The operations that programs spend their time in, kept apart from the rest so that they stay small.

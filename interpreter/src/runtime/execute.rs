@@ -12,7 +12,7 @@ impl Core {
     pub(super) fn execute(&mut self, action: &Action, end: Offset) -> Result<Flow> {
         match action {
             Action::LetNumber(name, value) => {
-                let value = self.number(value)?;
+                let value = self.assigned_number(value)?;
                 match self.find_variable(*name) {
                     Some(address) => self.set_field(address, VALUE, value),
                     None => drop(self.add_number(*name, value, 0)?),
@@ -25,7 +25,7 @@ impl Core {
                 Ok(Flow::Next)
             }
             Action::Let(assignment) => self.assignment(assignment).and(Ok(Flow::Next)),
-            Action::If(condition) => Ok(if self.holds(condition)? { Flow::Next } else { Flow::NextLine }),
+            Action::If(condition) => self.branch(condition),
             Action::Next(name) => self.repeat_loop(*name),
             Action::GoTo(line) => self.whole_number(line).and_then(|line| self.jump(line)),
             Action::GoToLine(line) => self.jump(*line),

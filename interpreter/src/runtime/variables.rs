@@ -104,7 +104,7 @@ fn passing_cost(first: u8) -> u32 {
 
 impl Core {
     /// The address of the last byte of the variable's name, which its value follows.
-    #[inline]
+    #[inline(always)]
     pub fn find_variable(&mut self, name: Name) -> Option<u16> {
         match self.variables.by_name.get(name.index()) {
             Some(&Known { address: address @ 1.., cost }) => {
