@@ -73,8 +73,7 @@ impl Core {
     }
 
     #[inline(always)]
-    pub(super) fn go_sub(&mut self, line: &Num) -> Result<Flow> {
-        let line = self.whole_number(line)?;
+    pub(super) fn go_sub(&mut self, line: u16) -> Result<Flow> {
         self.move_error_address(self.stack.wrapping_sub(self.return_length()));
         self.store_return(self.stack.wrapping_add(2));
         let flow = self.jump(line)?;
@@ -106,6 +105,7 @@ impl Core {
         }
     }
 
+    #[inline(never)]
     pub(super) fn start_loop(&mut self, name: Name, [first, limit, step]: &[Num; 3], end: u16) -> Result<Flow> {
         let [first, limit, step] = self.numbers([first, limit, step])?;
         let address = match self.find_variable(name) {

@@ -34,6 +34,7 @@ impl Core {
     }
 
     /// A command's operands. They wait on the calculator stack, where a fault in SCREEN$ or STR$ can displace them.
+    #[inline(always)]
     pub fn numbers<const N: usize>(&mut self, exprs: [&Num; N]) -> Result<[Number; N]> {
         let is_stacked = exprs[1..].iter().any(|later| !matches!(later, Num::Constant(_) | Num::Variable(_)));
         let mut numbers = [Number::ZERO; N];
@@ -49,11 +50,12 @@ impl Core {
         Ok(numbers)
     }
 
-    /// For LET, which so often holds one sum that that needs no call either.
+    /// A LET often ends in a sum or a difference, so those need no call either.
     #[inline(always)]
     pub(super) fn assigned_number(&mut self, expr: &Num) -> Result<Number> {
         match expr {
             Num::Add(operands) => self.apply_to(Operator::Add, operands),
+            Num::Subtract(operands) => self.apply_to(Operator::Subtract, operands),
             _ => self.number(expr),
         }
     }

@@ -27,9 +27,9 @@ impl Core {
             Action::Let(assignment) => self.assignment(assignment).and(Ok(Flow::Next)),
             Action::If(condition) => self.branch(condition),
             Action::Next(name) => self.repeat_loop(*name),
-            Action::GoTo(line) => self.whole_number(line).and_then(|line| self.jump(line)),
+            Action::For(name, numbers) => self.start_loop(*name, numbers, end),
             Action::GoToLine(line) => self.jump(*line),
-            Action::GoSub(line) => self.go_sub(line),
+            Action::GoSubLine(line) => self.go_sub(*line),
             Action::Return => self.go_back(),
             Action::Nothing => Ok(Flow::Next),
             Action::Rem => Ok(Flow::NextLine),
@@ -41,7 +41,8 @@ impl Core {
     fn execute_rarer(&mut self, action: &Action, end: Offset) -> Result<Flow> {
         match action {
             Action::Dim(element) => self.dimension(element)?,
-            Action::For(name, numbers) => return self.start_loop(*name, numbers, end),
+            Action::GoTo(line) => return self.whole_number(line).and_then(|line| self.jump(line)),
+            Action::GoSub(line) => return self.whole_number(line).and_then(|line| self.go_sub(line)),
             Action::Run(line) => {
                 let flow = self.whole_number(line).and_then(|line| self.jump(line))?;
                 self.publish(end);

@@ -23,7 +23,7 @@ impl Core {
             Action::LetElement(target, value) => (element(target).max(number(value)), self.layout.assigned_depth),
             Action::Let(assignment) => (value(&assignment.1), self.layout.assigned_depth),
             Action::If(operand) | Action::GoTo(operand) | Action::GoSub(operand) => (number(operand), depth),
-            Action::GoToLine(_) => (NUMBER_LENGTH, depth),
+            Action::GoToLine(_) | Action::GoSubLine(_) => (NUMBER_LENGTH, depth),
             Action::For(_, operands) => (in_a_row(&operands[..]), depth),
             Action::Poke(operands) => (in_a_row(&operands[..]), depth),
             Action::Command(command) => match &**command {

@@ -39,8 +39,12 @@ impl Grammar<'_> {
             Keyword::If => self.condition(number),
             Keyword::For => self.for_loop(number),
             Keyword::Next => self.loop_variable().map(Action::Next).or(self.no_loop_variable()).boxed(),
-            Keyword::GoTo => number.map(move |line| self.go_to(line)).boxed(),
-            Keyword::GoSub => number.map(Action::GoSub).boxed(),
+            Keyword::GoTo => {
+                number.map(move |line| self.fixed_line(&line).map_or(Action::GoTo(line), Action::GoToLine)).boxed()
+            }
+            Keyword::GoSub => {
+                number.map(move |line| self.fixed_line(&line).map_or(Action::GoSub(line), Action::GoSubLine)).boxed()
+            }
             Keyword::Return => empty().map(|()| Action::Return).boxed(),
             Keyword::Continue => empty().map(|()| Action::Continue).boxed(),
             Keyword::Stop => empty().map(|()| Action::Stop).boxed(),
@@ -62,13 +66,10 @@ impl Grammar<'_> {
         })
     }
 
-    fn go_to(&self, line: Num) -> Action {
-        match line {
-            Num::Constant(number) if let Some((line, false)) = Arithmetic::of(self.model).round(number) => {
-                Action::GoToLine(line)
-            }
-            _ => Action::GoTo(line),
-        }
+    /// A jump's line, rounded, if it is a constant.
+    fn fixed_line(&self, line: &Num) -> Option<u16> {
+        let Num::Constant(number) = *line else { return None };
+        Arithmetic::of(self.model).round(number).and_then(|(line, is_negative)| (!is_negative).then_some(line))
     }
 
     pub(super) fn number_or_zero<'a>(&'a self, number: Rule<'a, Num>) -> Rule<'a, Num> {

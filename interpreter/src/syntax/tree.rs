@@ -175,6 +175,7 @@ pub(crate) enum Action {
     /// GO TO a constant, which has been rounded.
     GoToLine(u16),
     GoSub(Num),
+    GoSubLine(u16),
     Return,
     Run(Num),
     Continue,
