@@ -45,6 +45,9 @@ impl Core {
         if is_outermost && let Some(statement_return) = rom.statement_return {
             self.set_word(self.stack.wrapping_sub(2), statement_return);
         }
+        if is_outermost && let Some((t_addr, places)) = &rom.syntax_places {
+            self.set_word(*t_addr, places.of(self.command()));
+        }
         let stkend = self.word(self.layout.stkend);
         let cpu = &mut self.machine.cpu;
         (cpu.bc, cpu.de, cpu.hl, cpu.sp) = (address, stkend, rom.stack_bc, top);
@@ -74,15 +77,14 @@ impl Core {
 
     /// What the ROM has on the Z80's stack under the two return addresses. `PRINT 65536-USR 7962` can tell.
     fn usr_depth(&self, rom: &Landmarks) -> u16 {
-        let start = self.address_of(self.here.start).wrapping_sub(1);
-        let depth = match Keyword::from_code(self.model(), self.peek(self.meaningful_after(start))) {
-            Some(Keyword::Randomize) => rom.usr_depths.randomize,
-            Some(Keyword::Let) => rom.usr_depths.assignment,
-            Some(Keyword::Print | Keyword::LPrint) => rom.usr_depths.print,
-            _ => rom.usr_depths.other,
-        };
         let operands = self.word(self.layout.stkend).saturating_sub(self.word(self.layout.stkbot));
-        depth + operands / NUMBER_LENGTH as u16 * 2
+        rom.usr_depths.of(self.command()) + operands / NUMBER_LENGTH as u16 * 2
+    }
+
+    /// The running statement's first keyword.
+    fn command(&self) -> Option<Keyword> {
+        let before = self.address_of(self.here.start).wrapping_sub(1);
+        Keyword::from_code(self.model(), self.peek(self.meaningful_after(before)))
     }
 
     /// Where SP goes for code that is called now.

@@ -9,6 +9,7 @@ use crate::runtime::{Core, Result, Stop};
 #[rustfmt::skip]
 pub(super) const SECTION: Section = Section { title: "Reports, jumps and restarts", replaces_image: true, entries: &[
     entry([0x0000, 0x0000, 0x0000], "START", 0, "Restarts the machine, as `USR 0` does.", start),
+    entry([NONE, 0x0001, 0x0001], "START+1", 0, "The same.", start),
     entry([0x03C3, 0x11B7, 0x0D1D], "NEW", 0, "NEW.", new),
     entry([0x03CB, NONE, NONE], "RAM-CHECK", 0, "NEW, with BC as the last byte of RAM.",
         |core| restart_zx81(core, cpu(core).bc.saturating_add(1))),

@@ -4,10 +4,12 @@ use sinclair_machine::{Cpu, Family};
 
 use super::printing::{at, give_input};
 use super::{EXROM, NONE, Section, answer, cpu, entry, give_a, give_hl, stack};
+use crate::firmware::spectrum::display::LEFT_COLUMN;
 use crate::firmware::spectrum::keyboard::{self, Mode, NO_KEY, Scan};
+use crate::firmware::spectrum::system::{DISPLAY_FILE, LAST_K};
 use crate::firmware::spectrum::tape::{self, HEADER_FLAG};
 use crate::firmware::spectrum::variant::variant;
-use crate::firmware::spectrum::{beeper, loading, printer};
+use crate::firmware::spectrum::{beeper, colour, loading, printer};
 use crate::listing;
 use crate::media::Tape;
 use crate::report::Report;
@@ -22,6 +24,8 @@ pub(super) const KEYBOARD: Section = Section { title: "The Spectrum's keyboard",
         decode),
     entry(at(0x10A8, 0x0C0E), "KEY-INPUT", 100, "The input routine of channel K: carry, with the code in A, if a key has been pressed.",
         |core| keyboard::take_key(core).and_then(|code| give_input(core, code))),
+    entry(at(0x10B5, 0x0C1B), "KEY-INPUT+13", 80, "The same, with LAST_K whether or not it is new. `POKE 23736,181` makes SAVE start at once.",
+        |core| keyboard::accept_key(core, LAST_K.get(core)).and_then(|()| give_input(core, Some(LAST_K.get(core))))),
     entry(at(0x1F54, 0x2009), "BREAK-KEY", 45, "No carry if BREAK is down.", |core| answer(core, !core.is_break_down(), false)),
 ]};
 
@@ -34,12 +38,14 @@ pub(super) const OUTSIDE: Section = Section { title: "The Spectrum's interrupt, 
     entry(at(0x02BF, 0x02E1), "KEYBOARD", 700, "Keeps LAST_K up to date, which here happens whenever a key moves.", |_| Ok(())),
     entry(at(0x15D4, 0x11CF), "WAIT-KEY", 200, "Waits for a byte from the current channel, and gives it in A.", wait_for_key),
     entry(at(0x15DE, 0x11D9), "WAIT-KEY1", 150, "The same.", wait_for_key),
-    entry(at(0x1F3D, 0x1FF2), "PAUSE-1", 0, "PAUSE BC.", |core| keyboard::pause(core, cpu(core).bc)),
+    entry(at(0x1F3D, 0x1FF2), "PAUSE-1", 0, "PAUSE BC.", pause),
     entry(at(0x1F3A, 0x1FEB), "PAUSE", 1050, "The same, with the number from the calculator stack.",
-        |core| stack::pop_whole(core).and_then(|frames| keyboard::pause(core, frames))),
+        |core| stack::pop_whole(core).and_then(|_| pause(core))),
     entry(at(0x03B5, 0x03F3), "BEEPER", 130, "Sounds DE + 1 cycles of 8 * HL + 236 T-states, and enables interrupts.", tone),
     entry(at(0x03F8, 0x0436), "BEEP", 0, "BEEP, with the length and pitch from the calculator stack.", beep),
-    entry(at(0x0EAC, 0x0A02), "COPY", 0, "COPY.", printer::copy),
+    entry(at(0x0EAC, 0x0A02), "COPY", 0, "COPY.", |core| copy(core, DISPLAY_FILE, 8 * printer::COPIED_ROWS)),
+    entry(at(0x0EAF, 0x0A05), "COPY+3", 0, "The same for the top B lines of pixels, in whole rows.", |core| copy(core, DISPLAY_FILE, cpu(core).b())),
+    entry(at(0x0EB2, 0x0A08), "COPY-1", 0, "The same, from the row at HL.", |core| copy(core, cpu(core).hl, cpu(core).b())),
     entry(at(0x0ECD, 0x0A23), "COPY-BUFF", 0, "Prints the printer's buffer.", printer::print_buffer),
     entry(at(0x0EDF, 0x0A35), "CLEAR-PRB", 7000, "Empties the printer's buffer.", |core| { printer::clear_buffer(core); Ok(()) }),
     entry(at(0x04C2, EXROM + 0x0068), "SA-BYTES", 0, "Saves the DE bytes at IX as a block with flag A. A header and its data make one file.", save),
@@ -54,12 +60,16 @@ pub(super) const OUTSIDE: Section = Section { title: "The Spectrum's interrupt, 
 
 /// The bit of FLAGS that is set when a key gives a letter and not a keyword.
 const LETTERS: u8 = 0x08;
+/// The scan goes round the eight half rows and ends at the first again.
+const LAST_KEYBOARD_PORT: u16 = 0xFEFE;
+/// The bit of the border's port that keeps the tape output off.
+const NO_MIC: u8 = 0x08;
 const HEADER_NAME: std::ops::Range<usize> = 2..12;
 
 fn scan(core: &mut Core) -> Result<()> {
     let found = keyboard::scan(core);
     let Scan { shift, key } = found.unwrap_or(Scan { shift: NO_KEY, key: NO_KEY });
-    core.machine.cpu.de = u16::from_be_bytes([shift, key]);
+    (core.machine.cpu.bc, core.machine.cpu.de) = (LAST_KEYBOARD_PORT, u16::from_be_bytes([shift, key]));
     answer(core, false, found.is_some())
 }
 
@@ -108,9 +118,21 @@ fn wait_for_key(core: &mut Core) -> Result<()> {
     give_input(core, Some(code))
 }
 
+fn pause(core: &mut Core) -> Result<()> {
+    let frames = std::mem::take(&mut core.machine.cpu.bc);
+    keyboard::pause(core, frames)
+}
+
+fn copy(core: &mut Core, start: u16, lines: u8) -> Result<()> {
+    printer::copy_rows(core, start, lines.wrapping_sub(1) / 8 + 1)?;
+    core.machine.cpu.bc = LEFT_COLUMN.into();
+    Ok(())
+}
+
 fn tone(core: &mut Core) -> Result<()> {
     beeper::tone(core, cpu(core).hl, cpu(core).de)?;
-    core.machine.cpu.de = 0;
+    (core.machine.cpu.bc, core.machine.cpu.de) =
+        (cpu(core).hl & 0xFF00 | u16::from(colour::of_border(core) | NO_MIC), 0);
     enable_interrupts(core)
 }
 

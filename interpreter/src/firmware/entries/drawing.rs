@@ -6,6 +6,7 @@ use super::printing::at;
 use super::{Section, cpu, entry, give_a, give_hl, stack};
 use crate::firmware::spectrum::curves::{self, Point};
 use crate::firmware::spectrum::display::{self, PIXEL_LINE, TOP_LINE};
+use crate::firmware::spectrum::system::P_FLAG;
 use crate::firmware::spectrum::{colour, graphics};
 use crate::number::Number;
 use crate::runtime::{Core, Result, Value};
@@ -61,13 +62,21 @@ fn in_colour(core: &mut Core, draw: fn(&mut Core) -> Result<()>) -> Result<()> {
 }
 
 fn plot(core: &mut Core) -> Result<()> {
-    graphics::plot(core, cpu(core).c(), cpu(core).b())
+    let x = cpu(core).c();
+    graphics::plot(core, x, cpu(core).b())?;
+    // The pixel's mask and the printing flags are left in BC, where USR takes its result from.
+    core.machine.cpu.bc = u16::from_be_bytes([!(0x80 >> (x % 8)), P_FLAG.get(core)]);
+    Ok(())
 }
 
 fn line(core: &mut Core) -> Result<()> {
     let signed = |size: u8, sign: u8| i16::from(size) * i16::from((sign as i8).signum());
     let cpu: &Cpu = cpu(core);
-    graphics::line(core, signed(cpu.c(), cpu.e()), signed(cpu.b(), cpu.d()))
+    // The error that it carries from step to step ends as it began.
+    let error = cpu.b().max(cpu.c()) / 2;
+    graphics::line(core, signed(cpu.c(), cpu.e()), signed(cpu.b(), cpu.d()))?;
+    core.machine.cpu.bc = error.into();
+    Ok(())
 }
 
 fn stacked_line(core: &mut Core) -> Result<()> {

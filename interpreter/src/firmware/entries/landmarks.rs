@@ -2,6 +2,9 @@
 
 use sinclair_machine::Model;
 
+use super::zx81::T_ADDR;
+use crate::keyword::Keyword;
+
 pub(crate) struct Landmarks {
     /// USR's code returns to STACK-BC, and that returns to `after_usr`.
     pub stack_bc: u16,
@@ -21,7 +24,10 @@ pub(crate) struct Landmarks {
     pub flags: u16,
     /// BC', DE' and HL'.
     pub alternates: [u16; 3],
-    pub usr_depths: Depths,
+    /// The bytes on the Z80's stack under USR's two return addresses.
+    pub usr_depths: ByStatement,
+    /// The ZX81's T_ADDR, and what it holds. The PLOT routine looks at it, and unplots unless it is like these.
+    pub syntax_places: Option<(u16, ByStatement)>,
     /// System variables.
     pub(super) basic_flags: u16,
     pub(super) breg: u16,
@@ -29,12 +35,23 @@ pub(crate) struct Landmarks {
     pub(super) membot: u16,
 }
 
-/// The bytes on the Z80's stack under USR's two return addresses, by the kind of statement.
-pub(crate) struct Depths {
-    pub randomize: u16,
-    pub assignment: u16,
-    pub print: u16,
-    pub other: u16,
+/// A figure that depends on the kind of statement that USR is in.
+pub(crate) struct ByStatement {
+    randomize: u16,
+    assignment: u16,
+    print: u16,
+    other: u16,
+}
+
+impl ByStatement {
+    pub fn of(&self, command: Option<Keyword>) -> u16 {
+        match command {
+            Some(Keyword::Randomize) => self.randomize,
+            Some(Keyword::Let) => self.assignment,
+            Some(Keyword::Print | Keyword::LPrint) => self.print,
+            _ => self.other,
+        }
+    }
 }
 
 pub(super) const ZX81: Landmarks = Landmarks {
@@ -49,7 +66,8 @@ pub(super) const ZX81: Landmarks = Landmarks {
     af: None,
     flags: 0x7C,
     alternates: [0x8102, 0x002B, 0x10D2],
-    usr_depths: Depths { randomize: 14, assignment: 12, print: 10, other: 12 },
+    usr_depths: ByStatement { randomize: 14, assignment: 12, print: 10, other: 12 },
+    syntax_places: Some((T_ADDR, ByStatement { randomize: 0x0C87, assignment: 0x0C4B, print: 0x0C6B, other: 0x0C83 })),
     basic_flags: 16385,
     breg: 16414,
     mem: 16415,
@@ -68,7 +86,8 @@ pub(super) const ZX48: Landmarks = Landmarks {
     af: None,
     flags: 0x54,
     alternates: [0x1721, 0x369B, 0x2758],
-    usr_depths: Depths { randomize: 16, assignment: 16, print: 16, other: 14 },
+    usr_depths: ByStatement { randomize: 16, assignment: 16, print: 16, other: 14 },
+    syntax_places: None,
     basic_flags: 23611,
     breg: 23655,
     mem: 23656,
@@ -84,7 +103,7 @@ pub(super) const TS2068: Landmarks = Landmarks {
     past_break_test: 0x1AC0,
     af: Some(0xFF93),
     alternates: [0x1721, 0x3AB6, 0x2B16],
-    usr_depths: Depths { randomize: 20, assignment: 20, print: 20, other: 18 },
+    usr_depths: ByStatement { randomize: 20, assignment: 20, print: 20, other: 18 },
     ..ZX48
 };
 

@@ -32,6 +32,9 @@ pub(super) const SECTION: Section = Section { title: "Memory", replaces_image: f
     entry([0x0E6F, 0x1E52, 0x1ED7], "RANDOMIZE", 60, "RANDOMIZE BC.", |core| { core.set_seed(cpu(core).bc); Ok(()) }),
     entry([NONE, 0x0052, 0x0052], "RET", 10, "Returns at once, so that code can find its own address.", |_| Ok(())),
     entry([NONE, 0x007C, 0x007C], "RET", 10, "The same.", |_| Ok(())),
+    entry([NONE, 0x096F, NONE], "RET", 10, "The same. `POKE 23739,111` sends the screen's output here, to hide LOAD's messages.", |_| Ok(())),
+    entry([NONE, 0x0A4E, 0x0565], "RET", 10, "The same.", |_| Ok(())),
+    entry([NONE, 0x1FFB, NONE], "RET", 10, "The same.", |_| Ok(())),
     entry([0x0044, 0x162C, 0x1264], "CALL-JUMP", 4, "Jumps to HL.", |core| jump(core, cpu(core).hl)),
     entry([NONE, 0x006F, 0x006F], "CALL-JUMP", 4, "The same.", |core| jump(core, cpu(core).hl)),
 ]};

@@ -6,6 +6,7 @@
 mod calculator;
 mod control;
 mod devices;
+mod digits;
 mod drawing;
 mod landmarks;
 mod line;
@@ -24,7 +25,6 @@ use std::sync::LazyLock;
 use sinclair_machine::{Cpu, Family, Model};
 
 pub(crate) use self::landmarks::Landmarks;
-use crate::charset;
 use crate::runtime::{Core, Result};
 
 /// Added to an address in the TS2068's extension ROM.
@@ -141,21 +141,6 @@ fn give_a(core: &mut Core, a: u8) -> Result<()> {
 fn give_hl(core: &mut Core, hl: u16) -> Result<()> {
     core.machine.cpu.hl = hl;
     Ok(())
-}
-
-/// Prints one decimal place of HL, whose worth is minus BC. E stands in for a zero.
-fn digit(core: &mut Core, print: fn(&mut Core, u8) -> Result<()>) -> Result<()> {
-    let zero = charset::code(core.model().family(), '0').unwrap_or_default();
-    let (number, worth) = (cpu(core).hl, cpu(core).bc.wrapping_neg());
-    core.machine.cpu.hl = number.checked_rem(worth).unwrap_or(number);
-    match (number.checked_div(worth).unwrap_or(0) as u8, cpu(core).e()) {
-        (0, 0x80..) => Ok(()),
-        (0, filler) => print(core, filler),
-        (digit, _) => {
-            core.machine.cpu.de = u16::from_be_bytes([cpu(core).d(), zero]);
-            print(core, zero.wrapping_add(digit))
-        }
-    }
 }
 
 /// Ends a routine by going to `address`.

@@ -136,3 +136,13 @@ proptest! {
         interpreter.machine().frame();
     }
 }
+
+#[test]
+fn copy_takes_its_first_row_and_its_count_of_lines_from_the_code() {
+    // LD B,16 / LD HL,row 7 / JP COPY-1
+    let code = [0x06, 16, 0x21, 0xE0, 0x40, 0xC3, 0xB2, 0x0E];
+    let listing = r#"10 PRINT AT 6,0;"6"'"7"'"8"'"9": RANDOMIZE USR 30000"#;
+    let mut interpreter = switch_on(Model::Zx48, listing, "", &code);
+    assert_eq!(run(&mut interpreter, 20.0), End::Report);
+    assert_eq!(interpreter.machine().printer.rows(), ["7", "8"]);
+}

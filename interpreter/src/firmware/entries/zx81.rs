@@ -2,11 +2,11 @@
 
 use sinclair_machine::Cpu;
 
-use super::{NONE, Section, answer, cpu, digit, entry, give_a, give_hl, stack};
+use super::{NONE, Section, answer, cpu, digits, entry, give_a, give_hl, stack};
 use crate::firmware::spellings;
 use crate::firmware::zx81::display::{self, Position};
 use crate::firmware::zx81::system::*;
-use crate::firmware::zx81::{self, keys, list, print, printer, tape};
+use crate::firmware::zx81::{self, keys, print, printer, tape};
 use crate::runtime::{Core, Result, Span, Value};
 
 const fn at(address: u16) -> [u16; 3] {
@@ -28,10 +28,12 @@ pub(super) const SCREEN: Section = Section { title: "The ZX81's screen", replace
     entry(at(0x0B6B), "PR-STR-4", 0, "Prints the BC characters at DE, spelling keywords. DE is after them.", print_string),
     entry(at(0x0B55), "PRINT-STK", 200, "Unstacks and prints the value that SCANNING left.", print_value),
     entry(at(0x15DB), "PRINT-FP", 0, "Unstacks and prints a number.", |core| { let top = core.pop(); print::number(core, top) }),
-    entry(at(0x0A98), "OUT-NUM", 900, "Prints BC, up to 9999. DE and HL are kept.", print_bc),
+    entry(at(0x0A98), "OUT-NUM", 900, "Prints BC, up to 9999. DE and HL are kept.", |core| digits::of_bc(core, print::code)),
     entry(at(0x07E1), "OUT-DIGIT", 250, "Prints HL divided by minus BC, and leaves the rest in HL. For 0 it prints E, unless that is 255.",
-        |core| digit(core, print::code)),
-    entry(at(0x0AA5), "OUT-NO", 900, "Prints the line number at HL, in four places.", print_line_number),
+        |core| digits::one_place(core, print::code)),
+    entry(at(0x0AA5), "OUT-NO", 900, "Prints the line number at HL, in four places.", |core| digits::at_hl(core, print::code)),
+    entry(at(0x0AAD), "THOUSAND", 850, "Prints HL, with E for each leading zero unless that is 255. Then it pops HL and DE.",
+        |core| digits::of_hl(core, print::code)),
     entry(at(0x08F5), "PRINT-AT", 100, "Moves the print position to row B and column C.", print_at),
     entry(at(0x0918), "LOC-ADDR", 0, "The same, with B and C as S_POSN counts them.", locate),
     entry(at(0x0A2A), "CLS", 0, "CLS.", |core| clear(core, display::ROWS)),
@@ -52,9 +54,9 @@ pub(super) const DEVICES: Section = Section { title: "The ZX81's modes, printer 
     entry(at(0x0F2B), "SLOW", 400, "SLOW.", |core| choose_mode(core, true)),
     entry(at(0x02E7), "SET-FAST", 100, "Stops the picture, but remembers the mode.", |core| { zx81::set_slow(core, false); Ok(()) }),
     entry(at(0x0207), "SLOW/FAST", 350, "Goes back to that mode.", |core| { zx81::restore_mode(core); Ok(()) }),
-    entry(at(0x0F35), "PAUSE-BC", 300, "PAUSE BC.", |core| zx81::pause(core, cpu(core).bc)),
+    entry(at(0x0F35), "PAUSE-BC", 300, "PAUSE BC.", pause),
     entry(at(0x0F32), "PAUSE", 1300, "The same, with the number from the calculator stack.",
-        |core| stack::pop_whole(core).and_then(|frames| zx81::pause(core, frames))),
+        |core| stack::pop_whole(core).and_then(|_| pause(core))),
     entry(at(0x0869), "COPY", 0, "COPY.", printer::copy),
     entry(at(0x0876), "COPY-D", 0, "Copies the D rows at HL to the printer.",
         |core| printer::print_rows(core, cpu(core).hl, cpu(core).d().into())),
@@ -64,7 +66,7 @@ pub(super) const DEVICES: Section = Section { title: "The ZX81's modes, printer 
 ]};
 
 /// Where the ROM keeps its place in the syntax tables, which is all that tells PLOT from UNPLOT.
-const T_ADDR: u16 = 16432;
+pub(super) const T_ADDR: u16 = 16432;
 const UNPLOT_SYNTAX: u8 = 0x9E;
 const IS_NUMBER: u8 = 0x40;
 
@@ -96,32 +98,25 @@ fn print_value(core: &mut Core) -> Result<()> {
     print::value(core, if is_number { Value::Number(top) } else { Value::String(Span::unstacked(top)) })
 }
 
-fn print_bc(core: &mut Core) -> Result<()> {
-    let number = Some(cpu(core).bc).filter(|&number| number < 0x8000);
-    list::line_number(core, number.unwrap_or(0), false)
-}
-
-fn print_line_number(core: &mut Core) -> Result<()> {
-    let at = cpu(core).hl;
-    list::line_number(core, core.word(at).swap_bytes(), true)?;
-    give_hl(core, at.wrapping_add(1))
-}
-
 fn print_at(core: &mut Core) -> Result<()> {
     print::move_to(core, display::position_at(core, cpu(core).b(), cpu(core).c())?)?;
-    give_hl(core, core.word(DF_CC))
+    give_address(core)
 }
 
 fn locate(core: &mut Core) -> Result<()> {
     display::locate(core, Position { row: cpu(core).b(), column: cpu(core).c() })?;
+    give_address(core)
+}
+
+/// HL = the print position's address. The search for it counts BC down to 0, which is what `USR 2602` gives.
+fn give_address(core: &mut Core) -> Result<()> {
+    core.machine.cpu.bc = 0;
     give_hl(core, core.word(DF_CC))
 }
 
-/// `USR 2602` gives what the search for the first row left in BC.
 fn clear(core: &mut Core, rows: u8) -> Result<()> {
     display::clear(core, rows)?;
-    core.machine.cpu.bc = 0;
-    give_hl(core, core.word(DF_CC))
+    give_address(core)
 }
 
 fn scroll(core: &mut Core) -> Result<()> {
@@ -131,7 +126,10 @@ fn scroll(core: &mut Core) -> Result<()> {
 
 fn plot(core: &mut Core) -> Result<()> {
     let is_ink = (core.peek(T_ADDR).wrapping_sub(UNPLOT_SYNTAX) as i8) < 0;
-    display::plot(core, cpu(core).c(), cpu(core).b(), is_ink)
+    display::plot(core, cpu(core).c(), cpu(core).b(), is_ink)?;
+    // The position of the cell, from before it was written.
+    core.machine.cpu.bc = core.word(S_POSN).wrapping_add(1);
+    Ok(())
 }
 
 fn scan(core: &mut Core) -> Result<()> {
@@ -158,6 +156,11 @@ fn forget_key(core: &mut Core) -> Result<()> {
     KEY_READY.set(core, false);
     core.set(DEBOUNCE, 0xFF);
     give_a(core, 0xFF)
+}
+
+fn pause(core: &mut Core) -> Result<()> {
+    let frames = std::mem::take(&mut core.machine.cpu.bc);
+    zx81::pause(core, frames)
 }
 
 fn choose_mode(core: &mut Core, slow: bool) -> Result<()> {

@@ -64,7 +64,7 @@ fn channel(core: &Core, stream: i8) -> Option<u16> {
     slot(stream).get(core).checked_sub(1).map(|offset| CHANS.get(core).wrapping_add(offset))
 }
 
-fn letter(core: &Core, channel: u16) -> u8 {
+pub(crate) fn letter(core: &Core, channel: u16) -> u8 {
     Byte(channel.wrapping_add(LETTER)).get(core)
 }
 
@@ -83,9 +83,14 @@ pub(crate) fn select(core: &mut Core, stream: i8) -> Result<()> {
 
 pub(crate) fn select_channel(core: &mut Core, channel: u16) {
     CURCHL.set(core, channel);
-    let letter = letter(core, channel);
-    K_CHANNEL.set(core, letter == b'K');
+    K_CHANNEL.set(core, false);
+    set_flags(core, letter(core, channel));
+}
+
+/// Says where printing goes, by a channel's letter.
+pub(crate) fn set_flags(core: &mut Core, letter: u8) {
     if letter == b'K' {
+        K_CHANNEL.set(core, true);
         NEW_KEY.set(core, false);
     }
     if letter == b'P' {

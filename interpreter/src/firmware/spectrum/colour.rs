@@ -134,6 +134,6 @@ pub(crate) fn border(core: &mut Core, colour: u8) -> Result<()> {
 }
 
 /// The colour that BORDER last gave.
-pub(super) fn of_border(core: &Core) -> u8 {
+pub(crate) fn of_border(core: &Core) -> u8 {
     read_field(BORDCR.get(core), PAPER)
 }

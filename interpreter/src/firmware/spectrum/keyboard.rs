@@ -151,7 +151,7 @@ pub(crate) fn take_key(core: &mut Core) -> Result<Option<u8>> {
 }
 
 /// A key has been typed, and takes the place of any message in the lower screen.
-pub(super) fn accept_key(core: &mut Core, code: u8) -> Result<()> {
+pub(crate) fn accept_key(core: &mut Core, code: u8) -> Result<()> {
     LAST_K.set(core, code);
     NEW_KEY.set(core, false);
     if CLEAR_AT_NEXT_KEY.get(core) { display::clear_lower_screen(core) } else { Ok(()) }

@@ -24,7 +24,7 @@ pub(crate) fn list(core: &mut Core, line: u16) -> Result<()> {
 }
 
 /// Shows a part of the program that includes the current line.
-pub(super) fn automatic(core: &mut Core) -> Result<()> {
+pub(crate) fn automatic(core: &mut Core) -> Result<()> {
     TV_FLAG.set(core, 0);
     AUTOMATIC_LISTING.set(core, true);
     display::clear_all(core)?;

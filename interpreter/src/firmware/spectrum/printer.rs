@@ -1,6 +1,6 @@
 //! The ZX Printer or TS2040: its buffer of one row, and COPY.
 
-use super::display::{self, LEFT_COLUMN, PIXEL_LINE, TOP_LINE, WIDTH};
+use super::display::{self, LEFT_COLUMN, PIXEL_LINE, WIDTH};
 use super::system::*;
 use super::times;
 use crate::report::Report;
@@ -8,7 +8,7 @@ use crate::runtime::{Core, Result};
 use crate::screen::Glyphs;
 
 /// COPY leaves out the lower screen.
-const COPIED_ROWS: u8 = 22;
+pub(crate) const COPIED_ROWS: u8 = 22;
 
 pub(crate) fn print_buffer(core: &mut Core) -> Result<()> {
     let printed = print_row(core, PRINTER_BUFFER, WIDTH);
@@ -16,10 +16,17 @@ pub(crate) fn print_buffer(core: &mut Core) -> Result<()> {
     printed
 }
 
-/// COPY, which throws away whatever the buffer held.
 pub(crate) fn copy(core: &mut Core) -> Result<()> {
-    let printed =
-        (0..COPIED_ROWS).try_for_each(|row| print_row(core, display::line_address(TOP_LINE - row), PIXEL_LINE));
+    copy_rows(core, DISPLAY_FILE, COPIED_ROWS)
+}
+
+/// Prints rows of the display file from `start` on, and throws away whatever the buffer held.
+pub(crate) fn copy_rows(core: &mut Core, start: u16, rows: u8) -> Result<()> {
+    let printed = (0..u16::from(rows)).try_for_each(|row| {
+        // Each eight rows fill a third of the screen.
+        let across = (start & 0xFF) + row * WIDTH;
+        print_row(core, (start & 0xFF00).wrapping_add((across >> 8) * 8 * PIXEL_LINE) | across & 0xFF, PIXEL_LINE)
+    });
     clear_buffer(core);
     printed
 }
@@ -30,7 +37,8 @@ fn print_row(core: &mut Core, start: u16, stride: u16) -> Result<()> {
         return Err(Report::BreakRepeats.into());
     }
     core.machine.clock.work(times::PRINTER_ROW);
-    let dots: [u8; 256] = std::array::from_fn(|n| Byte(start + n as u16 / WIDTH * stride + n as u16 % WIDTH).get(core));
+    let dots: [u8; 256] =
+        std::array::from_fn(|n| Byte(start.wrapping_add(n as u16 / WIDTH * stride + n as u16 % WIDTH)).get(core));
     let text = Glyphs::of(&core.machine).row(|line, column| dots[line * usize::from(WIDTH) + column]);
     core.machine.printer.print_row(text, dots);
     Ok(())
