@@ -25,6 +25,12 @@ fn error(model: Model, text: &str) -> String {
 }
 
 #[test]
+fn a_space_that_the_zx81_refuses_is_not_stored() {
+    assert_eq!(body(Zx81, r#"PRINT INT (A) + 1;") ""#), body(Zx81, r#"PRINT INT (A)+ 1;") ""#));
+    assert_ne!(body(Zx81, "PRINT A(1) +1"), body(Zx81, "PRINT A(1)+1"));
+}
+
+#[test]
 fn hidden_numbers_go_where_the_rom_puts_them() {
     assert_eq!(body(Zx81, "PRINT A1+1 0 "), [245, 38, 29, 21, 29, 0, 28, 0, 126, 0x84, 0x20, 0, 0, 0, 118]);
     assert_eq!(body(Zx48, "PRINT 1\\{16}\\{2} ;\"2\": REM 3"), b"\xF51\x10\x02 \x0E\0\0\x01\0\0;\"2\":\xEA3\r");

@@ -70,13 +70,18 @@ impl Dialect {
     /// The reading that `is_valid` accepts, or else the likeliest; and which it was. None is freer than `most`.
     pub fn tokenize(&self, glyphs: &[Glyph], most: Freedom, is_valid: impl Fn(&[Glyph]) -> bool) -> (Vec<Glyph>, bool) {
         use Freedom::*;
-        let read = |(freedom, keeps_names)| Reading { dialect: self, freedom, keeps_names, glyphs }.tokens(false);
+        let reading =
+            |(freedom, keeps_names)| Reading { dialect: self, freedom, keeps_names, closes_up: false, glyphs };
+        let read = |way| reading(way).tokens(false);
         if self.notation == Notation::Exact {
             return (read((Listed, false)), true);
         }
         let (first, second) = if self.has_lower_case { (Spelled, Listed) } else { (Listed, Spelled) };
         let ways = [(first, true), (second, true), (Spelled, false), (Joined, true), (Buried, true)];
-        let mut readings = ways.into_iter().filter(|way| way.0 <= most).map(read);
+        let ways = ways.into_iter().filter(|way| way.0 <= most);
+        let closed_up = ways.clone().filter(|_| self.model.family() == Family::Zx81);
+        let mut readings =
+            ways.map(read).chain(closed_up.map(|way| Reading { closes_up: true, ..reading(way) }.tokens(false)));
         // Most ways give the same tokens, which need not be checked again.
         let mut refused = HashSet::new();
         readings
@@ -109,6 +114,8 @@ struct Reading<'a> {
     dialect: &'a Dialect,
     freedom: Freedom,
     keeps_names: bool,
+    /// Drops spaces after closing brackets. The ZX81 refuses `(A) +1`.
+    closes_up: bool,
     glyphs: &'a [Glyph],
 }
 
@@ -183,7 +190,9 @@ impl Reading<'_> {
     /// Even where spaces are layout, one between two words stays, so that `1 2` does not become `12`.
     fn keeps_space(&self, space: &Glyph, start: usize, end: usize) -> bool {
         let parts_words = start > 0 && [start - 1, end].iter().all(|&at| self.key(at).is_ascii_alphanumeric());
-        parts_words || space.key == b' ' && !self.dialect.notation.drops_spaces()
+        let is_dropped =
+            self.dialect.notation.drops_spaces() || self.closes_up && start > 0 && self.key(start - 1) == b')';
+        parts_words || space.key == b' ' && !is_dropped
     }
 
     /// Copies the string that starts at `start`, and gives its end.

@@ -60,7 +60,8 @@ impl Grammar<'_> {
         let prefixes = Vec::from(prefixes.map(|(priority, op)| prefix(priority, op, unary)));
         let infixes =
             Vec::from([10, 8, 6, 5, 3, 2].map(|priority| infix(left(priority), self.operator(priority), binary)));
-        recursive(|expression| self.operand(&expression.boxed()).pratt((prefixes, infixes))).boxed()
+        recursive(|expression| self.operand(&expression.boxed()).pratt((prefixes, infixes)).then_ignore(self.blanks()))
+            .boxed()
     }
 
     fn operator<'a>(&'a self, priority: u16) -> impl Parser<'a, &'a [u8], (Operator, usize)> + Clone {
@@ -104,7 +105,10 @@ impl Grammar<'_> {
 
     fn operand<'a>(&'a self, expression: &Rule<'a, Expr>) -> Rule<'a, Expr> {
         let number = self.number(expression);
-        let bracketed = self.symbol('(').ignore_then(expression.clone()).then(self.closing_bracket());
+        // The ZX81 skips no space after this bracket, so one there ends the whole expression.
+        let close = charset::code(self.model.family(), ')').filter(|_| !self.is_spectrum());
+        let close = any().filter(move |&code| Some(code) == close).to(true).or(self.closing_bracket());
+        let bracketed = self.symbol('(').ignore_then(expression.clone()).then(close);
         let simple = self.any_keyword(&[Rnd, Pi, Free, Inkey]).map(move |keyword| match keyword {
             Rnd => Expr::Num(Num::Random),
             Pi => Expr::Num(Num::Constant(Arithmetic::of(self.model).pi())),

@@ -18,6 +18,7 @@ pub(super) const SECTION: Section = Section { title: "Reports, jumps and restart
     entry([NONE, NONE, EXROM + 0x0008], "ERROR-1", 190, "The same, and pages the extension ROM out.", extension_error),
     entry([0x0058, 0x0055, 0x0055], "ERROR-3", 130, "The same, with the byte in L.", |core| give_report(core, cpu(core).l())),
     entry([0x0D9A, 0x1C8A, 0x1BED], "REPORT-C", 190, "Gives report C.", |_| Err(Report::Nonsense.into())),
+    entry([0x0CDC, 0x1CEE, 0x1C59], "STOP", 0, "Gives report 9.", |_| Err(Report::Stop.into())),
     entry([0x0EAD, 0x1E9F, 0x1F29], "REPORT-B", 190, "Gives report B.", |_| Err(Report::IntegerOutOfRange.into())),
     entry([NONE, ZX48.report, TS2068.report], "MAIN-4", 0, "Shows the report that ERR_NR holds.", show_report),
     entry([NONE, ZX48.report + 1, NONE], "MAIN-4+1", 0, "The same.", show_report),

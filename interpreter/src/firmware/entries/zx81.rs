@@ -57,7 +57,7 @@ pub(super) const DEVICES: Section = Section { title: "The ZX81's modes, printer 
     entry(at(0x0F35), "PAUSE-BC", 300, "PAUSE BC.", pause),
     entry(at(0x0F32), "PAUSE", 1300, "The same, with the number from the calculator stack.",
         |core| stack::pop_whole(core).and_then(|_| pause(core))),
-    entry(at(0x0869), "COPY", 0, "COPY.", printer::copy),
+    entry(at(0x0869), "COPY", 0, "COPY.", |core| printer::copy(core).map(|()| core.machine.cpu.set_b(0))),
     entry(at(0x0876), "COPY-D", 0, "Copies the D rows at HL to the printer.",
         |core| printer::print_rows(core, cpu(core).hl, cpu(core).d().into())),
     entry(at(0x0871), "COPY-BUFF", 0, "Prints the printer's buffer.", printer::flush),
