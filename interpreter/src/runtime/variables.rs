@@ -213,7 +213,7 @@ impl Core {
             Target::String(part) => self.string(part).map(|span| (span.address, Destination::Slice(span.length)))?,
             Target::Nonsense(before) => return Err(self.nonsense(before)),
         };
-        // Machine code finds a string by these two, after LET a$=a$.
+        // Machine code finds an array or a slice by these two, after it is assigned to itself.
         self.set_word(self.layout.dest, address);
         match destination {
             Destination::Slice(length) => self.set_word(self.layout.strlen, length),
@@ -267,10 +267,19 @@ impl Core {
         )?;
         self.spend(cost::MOVING_BYTE * length as u32);
         let old = old.map(|start| (start, self.simple_string(start)));
+        // The Spectrum keeps the value's last byte in DEST while memory moves, and machine code finds strings by that.
+        let keeps_source = self.layout.statements.is_some();
+        let last_byte = value.address.wrapping_add(value.length).wrapping_sub(1);
+        if keeps_source {
+            self.set_word(self.layout.dest, last_byte);
+        }
         if let Some((start, contents)) = old
             && contents.address.wrapping_add(contents.length) == end
         {
             self.resize_last_string(start, end, value);
+            if keeps_source && start < last_byte && last_byte <= end {
+                self.set_word(self.layout.dest, last_byte.wrapping_sub(end.wrapping_sub(start)));
+            }
             return Ok(());
         }
         let size = value.length + SIZED_HEADER;
