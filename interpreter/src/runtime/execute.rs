@@ -1,6 +1,5 @@
 //! Statements.
 
-use super::variables::VALUE;
 use super::{Core, Flow, Result};
 use crate::report::Report;
 use crate::syntax::tree::{Action, Expr, Num, Offset, Target};
@@ -14,14 +13,14 @@ impl Core {
             Action::LetNumber(name, value) => {
                 let value = self.assigned_number(value)?;
                 match self.find_variable(*name) {
-                    Some(address) => self.set_field(address, VALUE, value),
+                    Some(address) => self.store_number(address, value),
                     None => drop(self.add_number(*name, value, 0)?),
                 }
                 Ok(Flow::Next)
             }
             Action::LetElement(element, value) => {
                 let (address, value) = (self.element(element)?, self.number(value)?);
-                self.set_number(address, value);
+                self.store_number(address.wrapping_sub(1), value);
                 Ok(Flow::Next)
             }
             Action::Let(assignment) => self.assignment(assignment).and(Ok(Flow::Next)),

@@ -239,6 +239,13 @@ impl Core {
         Ok(())
     }
 
+    /// Assigns to the five bytes after `address`. Machine code finds them by DEST, after `LET a(1)=a(1)`.
+    #[inline(always)]
+    pub(super) fn store_number(&mut self, address: u16, number: Number) {
+        self.set_word(self.layout.dest, address);
+        self.set_field(address, VALUE, number);
+    }
+
     /// Makes a simple variable while `waiting` other numbers are on the calculator stack, and gives its address.
     #[cold]
     pub(super) fn add_number(&mut self, name: Name, number: Number, waiting: usize) -> Result<u16> {
