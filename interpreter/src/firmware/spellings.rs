@@ -2,13 +2,12 @@
 
 use sinclair_machine::{Family, Model};
 
-use crate::charset;
+use crate::charset::{self, QUOTE_IMAGE};
 use crate::keyword::{Keyword, keywords};
 use crate::runtime::Core;
 
 /// Set on the last character of each.
 const END: u8 = 0x80;
-const QUOTE_IMAGE: u8 = 192;
 
 fn start(model: Model) -> u16 {
     match model.family() {

@@ -78,7 +78,7 @@ impl Arithmetic {
 
     /// The nearest whole number, if `n` is a natural or lies from 1 to 65535. The two ways of rounding agree there.
     #[inline(always)]
-    pub(crate) fn round_positive(self, n: Number) -> Option<u16> {
+    pub(super) fn round_positive(self, n: Number) -> Option<u16> {
         if let Some([value]) = self.naturals([n]) {
             return Some(value);
         }

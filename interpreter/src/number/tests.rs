@@ -125,9 +125,11 @@ proptest! {
                 prop_assert_eq!(rom.subtract(a, b), rom.subtract_in_full(a, b));
                 prop_assert_eq!(rom.multiply(a, b), rom.multiply_in_full(a, b));
                 prop_assert_eq!(rom.divide(a, b), rom.divide_in_full(a, b));
-                if let Some((next, is_over)) = rom.count_on(a, b, a) {
-                    prop_assert_eq!(Ok(next), rom.add_in_full(a, a));
-                    prop_assert_eq!(Ok(is_over), rom.relate_in_full(Relation::Greater, next, b));
+                for (limit, step) in [(b, a), (a, b), (b, b)] {
+                    if let Some((next, is_over)) = rom.count_on(a, limit, step) {
+                        prop_assert_eq!(Ok(next), rom.add_in_full(a, step));
+                        prop_assert_eq!(Ok(is_over), rom.relate_in_full(Relation::Greater, next, limit));
+                    }
                 }
                 for relation in [Relation::Equal, Relation::Less, Relation::Greater] {
                     prop_assert_eq!(rom.relate(relation, a, b), rom.relate_in_full(relation, a, b));

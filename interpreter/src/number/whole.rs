@@ -1,5 +1,7 @@
 //! Whole numbers: making them, rounding to them, and RND, which is worked in them.
 
+use std::hint::cold_path;
+
 use super::float::{self, ALL_WHOLE, BIAS};
 use super::{Arithmetic, Fault, Number, small};
 
@@ -54,6 +56,15 @@ impl Arithmetic {
     #[inline]
     pub(crate) fn round(self, n: Number) -> Option<(u16, bool)> {
         self.round_positive(n).map(|magnitude| (magnitude, false)).or_else(|| self.round_in_full(n))
+    }
+
+    /// The nearest whole number, if that is from 0 to 65535.
+    #[inline(always)]
+    pub(crate) fn round_unsigned(self, n: Number) -> Option<u16> {
+        self.round_positive(n).or_else(|| {
+            cold_path();
+            self.round_in_full(n).and_then(|(whole, is_negative)| (!is_negative).then_some(whole))
+        })
     }
 
     #[inline(never)]

@@ -37,6 +37,7 @@ impl Core {
     /// Counts from 0.
     #[inline(always)]
     fn subscript(&mut self, subscript: &Num, size: u16) -> Result<u16> {
+        // Not `whole_number`, whose result the compiler packs into a register only to unpack it here.
         let number = self.number(subscript)?;
         let index = self.rounded(number).ok_or(Report::IntegerOutOfRange)?.wrapping_sub(1);
         if index < size { Ok(index) } else { Err(Report::SubscriptWrong.into()) }

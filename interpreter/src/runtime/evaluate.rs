@@ -1,7 +1,5 @@
 //! Numeric expressions. Both sides of every operator are evaluated, left first.
 
-use std::hint::cold_path;
-
 use super::variables::VALUE;
 use super::{Core, Flow, Result, Span, Stop, Value, cost};
 use crate::keyword::Keyword;
@@ -76,10 +74,7 @@ impl Core {
         if !number.is_small_integer() {
             self.spend(self.costs.rounding);
         }
-        self.arithmetic.round_positive(number).or_else(|| {
-            cold_path();
-            self.arithmetic.round(number).and_then(|(whole, is_negative)| (!is_negative).then_some(whole))
-        })
+        self.arithmetic.round_unsigned(number)
     }
 
     /// Rounded, and from 0 to 255.

@@ -69,7 +69,7 @@ impl Grammar<'_> {
     /// A jump's line, rounded, if it is a constant.
     fn fixed_line(&self, line: &Num) -> Option<u16> {
         let Num::Constant(number) = *line else { return None };
-        Arithmetic::of(self.model).round(number).and_then(|(line, is_negative)| (!is_negative).then_some(line))
+        Arithmetic::of(self.model).round_unsigned(number)
     }
 
     pub(super) fn number_or_zero<'a>(&'a self, number: Rule<'a, Num>) -> Rule<'a, Num> {
