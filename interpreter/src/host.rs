@@ -4,9 +4,8 @@ use std::any::Any;
 use std::fmt;
 use std::ops::ControlFlow;
 
+use sinclair_language::report::Report;
 use sinclair_machine::Machine;
-
-use crate::report::Reported;
 
 /// Whatever stands around the machine: a script, a window, a terminal. Every method has a default, which together
 /// make a machine that nobody is sitting at.
@@ -227,4 +226,18 @@ impl End {
             Self::Interrupted => "interrupted",
         }
     }
+}
+
+/// A report as it was given.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reported {
+    /// Which one.
+    pub report: Report,
+    /// The line that was running, or 0 for a direct command.
+    pub line: u16,
+    /// The statement within it, from 1.
+    pub statement: u8,
+    /// As the machine words it: `2/350` or `0 OK, 120:1`.
+    pub text: String,
 }

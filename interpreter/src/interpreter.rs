@@ -3,12 +3,12 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
+use sinclair_language::listing::Program;
+use sinclair_language::media::Content;
+use sinclair_language::report::Report;
 use sinclair_machine::{Machine, Model};
 
-use crate::host::{End, Host};
-use crate::listing::Program;
-use crate::media::Content;
-use crate::report::{Report, Reported};
+use crate::host::{End, Host, Reported};
 use crate::runtime::{COMMAND_LINE, Core, Next, Queued};
 use crate::screen::screen_rows;
 
@@ -72,7 +72,7 @@ impl<H: Host> Interpreter<H> {
         match content {
             Content::Listing(program) => {
                 self.insert(program)?;
-                let go_to = crate::keyword::Keyword::GoTo.spelling(self.core.model()).unwrap_or_default();
+                let go_to = sinclair_language::keyword::Keyword::GoTo.spelling(self.core.model()).unwrap_or_default();
                 // RUN would clear the variables that were saved with it.
                 let line = program.autostart().or((!program.variables().is_empty()).then_some(0));
                 self.enter(&line.map_or("RUN".to_owned(), |line| format!("{go_to} {line}")));

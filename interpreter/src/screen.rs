@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use sinclair_language::charset;
 use sinclair_machine::{Family, Machine};
 
-use crate::charset;
 use crate::runtime::layout::ZX81;
 
 const ROWS: usize = 24;

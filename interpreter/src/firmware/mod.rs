@@ -7,13 +7,13 @@ pub(crate) mod spectrum;
 mod spellings;
 mod zx81;
 
+use sinclair_language::keyword::Keyword;
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::Command;
 use sinclair_machine::{Family, Model};
 
-use crate::keyword::Keyword;
-use crate::number::Number;
-use crate::report::Report;
 use crate::runtime::{Core, Flow, Result, Span};
-use crate::syntax::tree::Command;
 
 pub(crate) trait Firmware: Sync {
     /// Sets up RAM, and `core.stack`, as the ROM has them when it first waits for a command.

@@ -1,9 +1,9 @@
 //! The keywords' spellings, laid out in the ROM area for the programs that look them up there.
 
+use sinclair_language::charset::{self, QUOTE_IMAGE};
+use sinclair_language::keyword::{Keyword, keywords};
 use sinclair_machine::{Family, Model};
 
-use crate::charset::{self, QUOTE_IMAGE};
-use crate::keyword::{Keyword, keywords};
 use crate::runtime::Core;
 
 /// Set on the last character of each.

@@ -5,14 +5,15 @@ mod variables;
 
 use std::ops::Range;
 
+use sinclair_language::listing::{self, TextError};
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::Place;
+
 pub use self::system::SystemVariable;
 pub use self::variables::{Datum, Loop, Variable};
 use crate::host::{Host, Prompt};
 use crate::interpreter::Interpreter;
-use crate::listing::{self, TextError};
-use crate::report::Report;
 use crate::runtime::{COMMAND_LINE, Core, END_OF_GO_SUBS, LINE_HEADER, Next};
-use crate::syntax::tree::Place;
 
 /// Why some typed text had no effect, or no value.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -55,7 +56,7 @@ impl Statement<'_> {
         let body = core.machine.memory.slice(first, usize::from(next_line.saturating_sub(first)));
         let from = usize::from(start - first).min(body.len());
         let is_remark = body.get(from + core.codes.skip_blanks(&body[from..])).copied()
-            == crate::keyword::Keyword::Rem.code(core.model());
+            == sinclair_language::keyword::Keyword::Rem.code(core.model());
         let to = if is_remark { body.len() } else { from + core.codes.statement_length(&body[from..]) };
         let to = to + usize::from(body.get(to) == Some(&core.codes.then));
         let listed = listing::list(core.model(), body);

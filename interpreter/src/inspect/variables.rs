@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use crate::listing;
+use sinclair_language::listing;
+use sinclair_language::syntax::text::NUMBER_LENGTH;
+
 use crate::runtime::{COMMAND_LINE, Core, END_OF_VARIABLES, Span, Value};
-use crate::syntax::text::NUMBER_LENGTH;
 
 /// The top three bits of a variable's first byte. A loop's variable has all three set.
 const STRING: u8 = 0b010;

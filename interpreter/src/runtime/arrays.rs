@@ -1,11 +1,12 @@
 //! DIM, subscripts and slices. After its length, an array holds its number of dimensions and then each of them.
 
+use sinclair_language::report::Report;
+use sinclair_language::syntax::text::NUMBER_LENGTH;
+use sinclair_language::syntax::tree::{Element, Num, Subscript};
+use sinclair_language::syntax::{Kind, Name};
+
 use super::variables::{SIZED_HEADER, TOP_BIT};
 use super::{Core, Result, Span, cost};
-use crate::report::Report;
-use crate::syntax::text::NUMBER_LENGTH;
-use crate::syntax::tree::{Element, Num, Subscript};
-use crate::syntax::{Kind, Name};
 
 const ELEMENT: u16 = NUMBER_LENGTH as u16;
 /// What the ROM has on the Z80's stack when DIM checks for room, besides the sizes.

@@ -1,14 +1,15 @@
 //! Text that is checked, evaluated or carried out while the program stands between two statements, without the editor.
 
+use sinclair_language::listing::{self, TextError};
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::{Action, Expr, Place};
+use sinclair_language::syntax::{self, Fault};
+
 use super::walk::with_stack;
 use super::{COMMAND_LINE, Core, LINE_HEADER, Next, Origin, Stop, Value};
 use crate::host::Host;
 use crate::inspect::Refusal;
 use crate::interpreter::Interpreter;
-use crate::listing::{self, TextError};
-use crate::report::Report;
-use crate::syntax::tree::{Action, Expr, Place};
-use crate::syntax::{self, Fault};
 
 const LAST_LINE: u32 = 9999;
 /// How much of the machine's time an expression or assignment may take.

@@ -2,14 +2,14 @@
 
 use std::collections::VecDeque;
 
+use sinclair_language::listing;
+use sinclair_language::media::Tape;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::Statement;
 use sinclair_machine::{Family, Keys};
 
 use super::{Core, Next, Result};
 use crate::host::{Context, Deadline, End, Host, Keystroke, Polled, Prompt, Reply, Warning};
-use crate::listing;
-use crate::media::Tape;
-use crate::report::Report;
-use crate::syntax::tree::Statement;
 
 /// The longest that getting a program started may take.
 const LEAD_IN_SECONDS: u64 = 60;

@@ -3,14 +3,14 @@
 //! Code can call BASIC's routines, which can call code again, so these runs nest. Each ends when the Z80 returns to
 //! the ROM address that its caller pushed.
 
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::Place;
 use sinclair_machine::{Family, Pause};
 
 use super::walk::with_stack;
 use super::{Core, Result, Stop};
 use crate::firmware::entries::{self, EXROM, Landmarks};
 use crate::host::{End, Polled};
-use crate::report::Report;
-use crate::syntax::tree::Place;
 
 /// Runs within runs, beyond which the Z80's stack is taken to have overflowed.
 const MOST_RUNS: u8 = 100;

@@ -3,14 +3,15 @@
 
 use std::hint::cold_path;
 
+use sinclair_language::keyword::Keyword;
+use sinclair_language::number::{Fault, Number};
+use sinclair_language::report::Report;
+use sinclair_language::syntax::Name;
+use sinclair_language::syntax::tree::Num;
+
 use super::program::LINE_HEADER;
 use super::variables::{TOP_BIT, VALUE};
 use super::{COMMAND_LINE, Core, Flow, Result, cost};
-use crate::keyword::Keyword;
-use crate::number::{Fault, Number};
-use crate::report::Report;
-use crate::syntax::Name;
-use crate::syntax::tree::Num;
 
 /// The parts of a loop's variable, counted from its name.
 const LIMIT: u8 = 6;

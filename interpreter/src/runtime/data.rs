@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use sinclair_language::keyword::Keyword;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::Target;
+use sinclair_language::syntax::{self, Parsed};
+
 use super::layout::DATADD;
 use super::program::LINE_HEADER;
 use super::{Core, Result, cost};
-use crate::keyword::Keyword;
-use crate::report::Report;
-use crate::syntax::tree::Target;
-use crate::syntax::{self, Parsed};
 
 /// How far a search for a kind of statement has come.
 pub(super) struct Search {

@@ -1,11 +1,12 @@
 //! Numeric expressions. Both sides of every operator are evaluated, left first.
 
+use sinclair_language::keyword::Keyword;
+use sinclair_language::number::{Fault, Number, Relation};
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::{Expr, Num, Offset, Operator};
+
 use super::variables::VALUE;
 use super::{Core, Flow, Result, Span, Stop, Value, cost};
-use crate::keyword::Keyword;
-use crate::number::{Fault, Number, Relation};
-use crate::report::Report;
-use crate::syntax::tree::{Expr, Num, Offset, Operator};
 
 /// User-defined graphics: the pointer to them, how many there are, and the first one's code.
 const UDG: u16 = 23675;

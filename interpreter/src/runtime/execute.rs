@@ -1,8 +1,9 @@
 //! Statements.
 
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::{Action, Expr, Num, Offset, Target};
+
 use super::{Core, Flow, Result};
-use crate::report::Report;
-use crate::syntax::tree::{Action, Expr, Num, Offset, Target};
 
 impl Core {
     /// The statements that programs spend their time in, kept apart from the rest so that they stay small. `end` is

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
+use sinclair_language::keyword::Keyword;
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::text::NUMBER_LENGTH;
+use sinclair_language::syntax::tree::{Call, Expr};
+use sinclair_language::syntax::{self, Kind, Name, Parameter, Parsed};
+
 use super::layout::DEFADD;
 use super::{Core, Result, Value, cost};
-use crate::keyword::Keyword;
-use crate::number::Number;
-use crate::report::Report;
-use crate::syntax::text::NUMBER_LENGTH;
-use crate::syntax::tree::{Call, Expr};
-use crate::syntax::{self, Kind, Name, Parameter, Parsed};
 
 /// What FN has on the Z80's stack while its expression is evaluated.
 const CALL_DEPTH: u16 = 8;

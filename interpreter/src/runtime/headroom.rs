@@ -3,9 +3,10 @@
 //! The ROM checks for room each time that it stacks an operand. Operands here are not stacked, so when memory is
 //! nearly full each statement is first measured for the most that the ROM would have wanted.
 
+use sinclair_language::syntax::text::NUMBER_LENGTH;
+use sinclair_language::syntax::tree::{Action, Command, Element, Expr, Item, Num, Str};
+
 use super::{Core, Result};
-use crate::syntax::text::NUMBER_LENGTH;
-use crate::syntax::tree::{Action, Command, Element, Expr, Item, Num, Str};
 
 /// With more than this free, no ordinary statement can run out.
 pub(super) const AMPLE: usize = 128;

@@ -1,13 +1,13 @@
 //! A string's first byte on the calculator stack means nothing: it is whatever the Spectrum's ROM had in A. It can be
 //! seen all the same, in a DEF FN and wherever a fault takes a string for a number.
 
+use sinclair_language::keyword::Keyword;
+use sinclair_language::number::Number;
+use sinclair_language::syntax::tree::{Expr, Str};
 use sinclair_machine::Keys;
 
 use super::variables::TOP_BIT;
 use super::{Core, Result, Span};
-use crate::keyword::Keyword;
-use crate::number::Number;
-use crate::syntax::tree::{Expr, Str};
 
 const CURCHL: u16 = 23633;
 const P_FLAG: u16 = 23697;

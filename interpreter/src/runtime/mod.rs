@@ -23,6 +23,11 @@ mod walk;
 
 use std::collections::VecDeque;
 
+use sinclair_language::number::{Arithmetic, Fault, Number};
+use sinclair_language::report::Report;
+use sinclair_language::syntax::Names;
+use sinclair_language::syntax::text::Codes;
+use sinclair_language::syntax::tree::{Offset, Place};
 use sinclair_machine::{Machine, Model};
 
 use self::attend::Attendance;
@@ -38,13 +43,8 @@ pub(crate) use self::typed::Typed;
 use self::variables::VariableCache;
 pub(crate) use self::walk::Next;
 use crate::firmware::{self, Firmware};
-use crate::host::{End, Host};
+use crate::host::{End, Host, Reported};
 use crate::interpreter::Settings;
-use crate::number::{Arithmetic, Fault, Number};
-use crate::report::{Report, Reported};
-use crate::syntax::Names;
-use crate::syntax::text::Codes;
-use crate::syntax::tree::{Offset, Place};
 
 /// What PPC holds during a direct command.
 pub(crate) const COMMAND_LINE: u16 = 0xFFFE;

@@ -4,14 +4,15 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use sinclair_language::syntax::tree::{Action, Line, Place};
+use sinclair_language::syntax::{self, Parsed};
+
 use super::data::Found;
 use super::functions::Definition;
 use super::layout::ProgramStart;
 use super::room::MAKE_ROOM_DEPTH;
 use super::typed::Checked;
 use super::{COMMAND_LINE, Core, Next, Result, cost};
-use crate::syntax::tree::{Action, Line, Place};
-use crate::syntax::{self, Parsed};
 
 /// A line's number, high byte first, and its length.
 pub(crate) const LINE_HEADER: u16 = 4;

@@ -1,10 +1,11 @@
 //! Moving memory: the make-room and reclaim pair, the room check, the work space and the calculator stack.
 
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::text::NUMBER_LENGTH;
+
 use super::headroom::AMPLE;
 use super::{Core, Result, Span, Value, cost};
-use crate::number::Number;
-use crate::report::Report;
-use crate::syntax::text::NUMBER_LENGTH;
 
 pub(crate) const END_OF_VARIABLES: u8 = 0x80;
 const MOST_POINTERS: usize = 16;

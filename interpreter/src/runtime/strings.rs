@@ -1,10 +1,11 @@
 //! String expressions. A result is a span of RAM: in the program, in a variable or in the work space.
 
+use sinclair_language::charset;
+use sinclair_language::keyword::Keyword;
+use sinclair_language::number::{Number, Relation};
+use sinclair_language::syntax::tree::Str;
+
 use super::{Core, Result, Span, Value, cost};
-use crate::charset;
-use crate::keyword::Keyword;
-use crate::number::{Number, Relation};
-use crate::syntax::tree::Str;
 
 impl Span {
     /// `a$ AND n`.

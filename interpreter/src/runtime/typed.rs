@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use sinclair_language::listing;
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::{Expr, Str};
+use sinclair_language::syntax::{self, Parameter};
+
 use super::layout::DEFADD;
 use super::{Core, Origin, Result, Value, cost};
-use crate::listing;
-use crate::number::Number;
-use crate::report::Report;
-use crate::syntax::tree::{Expr, Str};
-use crate::syntax::{self, Parameter};
 
 /// What VAL has on the Z80's stack while it evaluates.
 const VAL_DEPTH: u16 = 16;

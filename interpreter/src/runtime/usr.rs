@@ -3,13 +3,14 @@
 
 use std::mem::swap;
 
+use sinclair_language::keyword::Keyword;
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::text::NUMBER_LENGTH;
+use sinclair_language::syntax::tree::{Action, Command, Item, Offset, Place};
+
 use super::{Core, Result, Stop};
 use crate::firmware::entries::Landmarks;
-use crate::keyword::Keyword;
-use crate::number::Number;
-use crate::report::Report;
-use crate::syntax::text::NUMBER_LENGTH;
-use crate::syntax::tree::{Action, Command, Item, Offset, Place};
 
 /// How far below its level between statements the ROM's stack may be when it calls a channel or is interrupted.
 const BUSY_DEPTH: u16 = 24;
@@ -173,7 +174,7 @@ impl Core {
         let bytes = [&start, self.bytes_from(address)].concat();
         let place =
             Place { start: address.wrapping_sub(start.len() as u16).wrapping_sub(self.address_of(0)), ..self.here };
-        let line = crate::syntax::line(self.model(), &mut self.names, &bytes, place);
+        let line = sinclair_language::syntax::line(self.model(), &mut self.names, &bytes, place);
         let Some(statement) = line.statements.first() else { return Ok(()) };
         let action = if let Action::Overlong(action) = &statement.action { action } else { &statement.action };
         if let Action::Command(command) = action

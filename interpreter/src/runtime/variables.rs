@@ -4,13 +4,14 @@
 
 use std::ops::Range;
 
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::text::NUMBER_LENGTH;
+use sinclair_language::syntax::tree::{Str, Target};
+use sinclair_language::syntax::{Kind, Name};
+
 use super::room::END_OF_VARIABLES;
 use super::{Core, Result, Span, Value, cost};
-use crate::number::Number;
-use crate::report::Report;
-use crate::syntax::text::NUMBER_LENGTH;
-use crate::syntax::tree::{Str, Target};
-use crate::syntax::{Kind, Name};
 
 const LETTER: u8 = 0x1F;
 const ARRAY: u8 = 0x00;

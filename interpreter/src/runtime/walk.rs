@@ -6,12 +6,13 @@
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::{Action, Line, Place, Statement};
+
 use super::layout::NO_JUMP;
 use super::program::Index;
 use super::{COMMAND_LINE, Core, Flow, Origin, Result, Stop, cost};
-use crate::host::End;
-use crate::report::{Report, Reported};
-use crate::syntax::tree::{Action, Line, Place, Statement};
+use crate::host::{End, Reported};
 
 /// A line number with its top bit set is the direct command's.
 const COMMAND_LINES: u16 = 0x8000;

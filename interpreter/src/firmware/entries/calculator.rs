@@ -2,14 +2,15 @@
 //!
 //! The two families number them differently. The byte's top bit marks the four kinds that carry a number of their own.
 
+use sinclair_language::keyword::Keyword;
+use sinclair_language::number::{Number, Relation};
+use sinclair_language::syntax::text::NUMBER_LENGTH;
+use sinclair_language::syntax::tree::Operator;
+
 use super::{Landmarks, NONE, Section, cpu, entry, is_zx81, jump, stack};
 use crate::firmware::spectrum::channels;
 use crate::host::End;
-use crate::keyword::Keyword;
-use crate::number::{Number, Relation};
 use crate::runtime::{Core, Result, Span, Value};
-use crate::syntax::text::NUMBER_LENGTH;
-use crate::syntax::tree::Operator;
 
 #[rustfmt::skip]
 pub(super) const SECTION: Section = Section { title: "The calculator", replaces_image: false, entries: &[

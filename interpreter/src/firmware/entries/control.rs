@@ -1,9 +1,10 @@
 //! Ways out of machine code other than a plain return: reports, jumps into the program, and restarts.
 
+use sinclair_language::report::Report;
+
 use super::landmarks::{TS2068, ZX48, ZX81};
 use super::{EXROM, Landmarks, NONE, Section, cpu, entry, is_zx81, jump, poke_word, stack};
 use crate::firmware::{spectrum, zx81};
-use crate::report::Report;
 use crate::runtime::{Core, Result, Stop};
 
 #[rustfmt::skip]

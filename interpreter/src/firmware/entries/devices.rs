@@ -1,5 +1,8 @@
 //! The Spectrum's and TS2068's interrupt, keyboard, loudspeaker, printer and tape.
 
+use sinclair_language::listing;
+use sinclair_language::media::Tape;
+use sinclair_language::report::Report;
 use sinclair_machine::{Cpu, Family};
 
 use super::printing::{at, give_input};
@@ -10,9 +13,6 @@ use crate::firmware::spectrum::system::{DISPLAY_FILE, LAST_K};
 use crate::firmware::spectrum::tape::{self, HEADER_FLAG};
 use crate::firmware::spectrum::variant::variant;
 use crate::firmware::spectrum::{beeper, colour, loading, printer};
-use crate::listing;
-use crate::media::Tape;
-use crate::report::Report;
 use crate::runtime::{Core, Result, Span};
 
 #[rustfmt::skip]

@@ -1,9 +1,9 @@
 //! Printing the whole number in a register pair, which every ROM does alike.
 
+use sinclair_language::charset;
 use sinclair_machine::Cpu;
 
 use super::{cpu, give_hl};
-use crate::charset;
 use crate::runtime::{Core, Result};
 
 /// A family's way to send one code.

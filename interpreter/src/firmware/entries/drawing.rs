@@ -1,5 +1,6 @@
 //! The Spectrum's and TS2068's points, lines, curves and border, and the functions that read the screen.
 
+use sinclair_language::number::Number;
 use sinclair_machine::Cpu;
 
 use super::printing::at;
@@ -8,7 +9,6 @@ use crate::firmware::spectrum::curves::{self, Point};
 use crate::firmware::spectrum::display::{self, PIXEL_LINE, TOP_LINE};
 use crate::firmware::spectrum::system::P_FLAG;
 use crate::firmware::spectrum::{colour, graphics};
-use crate::number::Number;
 use crate::runtime::{Core, Result, Value};
 
 #[rustfmt::skip]

@@ -1,9 +1,9 @@
 //! What machine code finds in the registers and on the stack when BASIC calls it.
 
+use sinclair_language::keyword::Keyword;
 use sinclair_machine::Model;
 
 use super::zx81::T_ADDR;
-use crate::keyword::Keyword;
 
 pub(crate) struct Landmarks {
     /// USR's code returns to STACK-BC, and that returns to `after_usr`.

@@ -1,10 +1,10 @@
 //! Reading the BASIC line from CH_ADD on: characters, expressions and the names of variables.
 
+use sinclair_language::charset;
+use sinclair_language::report::Report;
 use sinclair_machine::Cpu;
 
 use super::{Landmarks, NONE, Section, answer, cpu, entry, give_a, is_zx81, poke_word};
-use crate::charset;
-use crate::report::Report;
 use crate::runtime::{Core, END_OF_VARIABLES, Result, Value};
 
 #[rustfmt::skip]

@@ -1,8 +1,9 @@
 //! Making and reclaiming room, finding lines, and the scraps of ROM that programs borrow as instructions.
 
+use sinclair_language::report::Report;
+
 use super::{NONE, Section, answer, cpu, entry, give_hl, is_zx81, jump, stack};
 use crate::firmware::spectrum;
-use crate::report::Report;
 use crate::runtime::{Core, Result};
 
 #[rustfmt::skip]

@@ -92,16 +92,6 @@ pub(crate) fn find(model: Model, address: u16) -> Option<&'static Entry> {
     look_up(model, address).map(|(_, entry)| entry)
 }
 
-/// How many of the CALLs in these bytes go to an entry point of `model`. Data can look like a few.
-pub(crate) fn count_calls(model: Model, bytes: &[u8]) -> usize {
-    const CALL: u8 = 0xCD;
-    let is_entry = |address| address < EXROM && find(model, address).is_some();
-    bytes
-        .array_windows()
-        .filter(|&&[opcode, low, high]| opcode == CALL && is_entry(u16::from_le_bytes([low, high])))
-        .count()
-}
-
 pub(crate) fn replaces_image(model: Model, address: u16) -> bool {
     look_up(model, address).is_some_and(|(section, _)| section.replaces_image)
 }

@@ -1,13 +1,13 @@
 //! The Spectrum's and TS2068's channels, printing and clearing.
 
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
 use sinclair_machine::Cpu;
 
 use super::{NONE, Routine, Section, answer, cpu, digits, entry, give_a, give_hl, stack};
 use crate::firmware::spectrum::display::{self, LEFT_COLUMN, Position, TOP_LINE};
 use crate::firmware::spectrum::system::*;
 use crate::firmware::spectrum::{channels, codes, colour, editor, items, list, print};
-use crate::number::Number;
-use crate::report::Report;
 use crate::runtime::{Core, Result, Value};
 
 /// On the Spectrum and on the TS2068.

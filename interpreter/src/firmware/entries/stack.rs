@@ -1,13 +1,13 @@
 //! Between the registers and the calculator stack.
 
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::text::NUMBER_LENGTH;
 use sinclair_machine::Cpu;
 
 use super::landmarks::{TS2068, ZX48, ZX81};
 use super::{Landmarks, NONE, Section, answer, cpu, entry, give_hl, line};
-use crate::number::Number;
-use crate::report::Report;
 use crate::runtime::{Core, Result, Value};
-use crate::syntax::text::NUMBER_LENGTH;
 
 #[rustfmt::skip]
 pub(super) const SECTION: Section = Section { title: "The calculator stack", replaces_image: false, entries: &[

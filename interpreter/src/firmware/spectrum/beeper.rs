@@ -1,9 +1,10 @@
 //! The loudspeaker: BEEP, and the editor's click and rasp.
 
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+
 use super::system::*;
 use super::{colour, times};
-use crate::number::Number;
-use crate::report::Report;
 use crate::runtime::{Core, Result};
 
 const MIDDLE_C: f64 = 261.625_565_3;

@@ -3,13 +3,13 @@
 //! A channel is five bytes of RAM: the addresses of its output and input routines, and a letter. Programs change those
 //! addresses, so every byte is sent by way of them.
 
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
 use sinclair_machine::Cpu;
 
 use super::system::*;
 use super::variant::variant;
 use super::{colour, editor, print, times};
-use crate::number::Number;
-use crate::report::Report;
 use crate::runtime::{Core, Result};
 
 /// The ROM's own streams, which no program can move.

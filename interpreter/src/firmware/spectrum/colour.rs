@@ -1,8 +1,9 @@
 //! Colours: the permanent ones, the temporary ones that printing and drawing use, and the border.
 
+use sinclair_language::report::Report;
+
 use super::system::{self, *};
 use super::{codes, times};
-use crate::report::Report;
 use crate::runtime::{Core, Result};
 
 const INK: u8 = 0b0000_0111;

@@ -1,5 +1,7 @@
 //! The main loop's two ends: taking a command or a program line, and giving a report.
 
+use sinclair_language::report::Report;
+
 use super::channels::{self, COMMANDS};
 use super::codes::{END_MARK, ENTER};
 use super::display::{self, LOWER_ROWS, TOP_LINE};
@@ -7,7 +9,6 @@ use super::system::*;
 use super::variant::variant;
 use super::{editor, list, printer, timex};
 use crate::host::Prompt;
-use crate::report::Report;
 use crate::runtime::layout::NO_JUMP;
 use crate::runtime::{Core, Result, Typed};
 

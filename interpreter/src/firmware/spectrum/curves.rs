@@ -2,10 +2,11 @@
 //!
 //! The sums are done in the ROM's order, because their rounding decides which pixels are set.
 
+use sinclair_language::number::{Arithmetic, Number};
+
 use super::graphics::{self, signed, unsigned};
 use super::system::*;
 use super::times;
-use crate::number::{Arithmetic, Number};
 use crate::runtime::{Core, Result};
 
 const MOST_CHORDS: u8 = 252;

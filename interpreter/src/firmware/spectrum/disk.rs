@@ -7,6 +7,11 @@
 //! | `.SCR` | | the screen's 6,912 bytes |
 //! | any other | address, and for MOVE length | the bytes. MOVE notes the address in a second file, `NAME.ADR`. |
 
+use sinclair_language::keyword::Keyword;
+use sinclair_language::listing::{self, Program};
+use sinclair_language::media::Tape;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::{Expr, Num, Str};
 use sinclair_machine::Family;
 
 use super::channels::{self, PRINTED};
@@ -15,12 +20,7 @@ use super::loading;
 use super::system::*;
 use super::tape::{self, File, FileType, NO_AUTOSTART, SCREEN_BYTES, read_memory};
 use super::variant::variant;
-use crate::keyword::Keyword;
-use crate::listing::{self, Program};
-use crate::media::Tape;
-use crate::report::Report;
 use crate::runtime::{Core, Flow, Result, Span};
-use crate::syntax::tree::{Expr, Num, Str};
 
 const ADDRESS_EXTENSION: &str = ".ADR";
 
@@ -52,7 +52,10 @@ fn file_name(core: &mut Core, name: &Str) -> Result<String> {
     if let [letter, b'$'] = *core.text(span)
         && letter.is_ascii_alphabetic()
     {
-        let variable = crate::syntax::Name::short(crate::syntax::Kind::String, letter.to_ascii_lowercase() - b'a');
+        let variable = sinclair_language::syntax::Name::short(
+            sinclair_language::syntax::Kind::String,
+            letter.to_ascii_lowercase() - b'a',
+        );
         span = core.string(&Str::Variable(variable))?;
     }
     let codes = match core.text(span) {

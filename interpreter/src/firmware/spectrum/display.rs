@@ -3,12 +3,13 @@
 //! Positions are the ROM's, which count down: lines from 24 at the top, and columns from 33 at the left. The lower
 //! screen counts its lines from its own top, which moves up as it grows.
 
+use sinclair_language::report::Report;
+
 use super::channels::{self, KEYBOARD, SCREEN};
 use super::colour::{self, Temporary};
 use super::system::*;
 use super::variant::variant;
 use super::{codes, keyboard, times, transcript};
-use crate::report::Report;
 use crate::runtime::{Core, Result};
 
 pub(crate) const TOP_LINE: u8 = 24;

@@ -3,6 +3,8 @@
 //! It is the ROM's, except that keywords are typed letter by letter and become tokens when ENTER is pressed. The text
 //! lies in the edit line, or during INPUT in the work space, and K_CUR points into it.
 
+use sinclair_language::report::Report;
+use sinclair_language::{charset, listing};
 use sinclair_machine::Family;
 
 use super::channels::{self, COMMANDS};
@@ -11,9 +13,7 @@ use super::keyboard::{self, CAPS_SHIFT, GRAPHICS_MODE, Mode, NO_KEY};
 use super::system::*;
 use super::{beeper, colour, display, list, print};
 use crate::host::{Keystroke, Prompt};
-use crate::report::Report;
 use crate::runtime::{Core, LINE_HEADER, Result, Stop, Typed, Typing};
-use crate::{charset, listing};
 
 /// What the keys 1 to 8 give with shift, on American and British keyboards.
 const SHIFTED_DIGITS: [&str; 8] = ["!", "@\"", "#£", "$", "%", "^", "&", "*"];

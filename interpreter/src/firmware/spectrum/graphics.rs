@@ -1,10 +1,11 @@
 //! Points and straight lines, and the functions that read the screen. The origin is at the bottom left of row 21.
 
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+
 use super::display::{self, PIXEL_LINE, TOP_LINE};
 use super::system::*;
 use super::{colour, times};
-use crate::number::Number;
-use crate::report::Report;
 use crate::runtime::{Core, Result};
 
 const TOP_Y: u8 = 175;

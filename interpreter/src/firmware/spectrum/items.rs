@@ -1,5 +1,10 @@
 //! PRINT, LPRINT and INPUT, and the items that they are made of.
 
+use sinclair_language::keyword::Keyword;
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::{Item, Num, Target};
+
 use super::channels::{self, ANSWERS, put, put_all};
 use super::display::{self, LEFT_COLUMN, TOP_LINE};
 use super::graphics::unsigned;
@@ -7,11 +12,7 @@ use super::system::*;
 use super::variant::variant;
 use super::{codes, colour, editor, times};
 use crate::host::Prompt;
-use crate::keyword::Keyword;
-use crate::number::Number;
-use crate::report::Report;
 use crate::runtime::{Core, Result, Span, Typed, Value};
-use crate::syntax::tree::{Item, Num, Target};
 
 pub(super) fn print(core: &mut Core, stream: i8, items: &[Item]) -> Result<()> {
     channels::select(core, stream)?;

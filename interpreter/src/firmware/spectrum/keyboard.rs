@@ -2,14 +2,14 @@
 //!
 //! The scan numbers the keys from 0 to 39. Extended mode is not decoded, as keywords are typed letter by letter.
 
+use sinclair_language::charset::{self, FIRST_BLOCK, FIRST_UDG};
+use sinclair_language::keyword::Keyword;
 use sinclair_machine::Family;
 
 use super::codes::{DELETE, ENTER};
 use super::system::*;
 use super::{channels, display, times};
-use crate::charset::{self, FIRST_BLOCK, FIRST_UDG};
 use crate::host::{Keystroke, Polled, Prompt};
-use crate::keyword::Keyword;
 use crate::runtime::{Core, Result, Typing};
 
 pub(crate) const NO_KEY: u8 = 0xFF;

@@ -1,5 +1,7 @@
 //! LIST, the automatic listing, and the showing of a line with its cursor.
 
+use sinclair_language::report::Report;
+
 use super::channels::{self, COMMANDS, put};
 use super::codes::*;
 use super::colour::{self, Temporary};
@@ -7,7 +9,6 @@ use super::keyboard::GRAPHICS_MODE;
 use super::system::*;
 use super::variant::variant;
 use super::{display, print, times};
-use crate::report::Report;
 use crate::runtime::{Core, LINE_HEADER, Result, Stop};
 
 /// A line number has 14 bits.

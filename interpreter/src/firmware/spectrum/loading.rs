@@ -1,11 +1,12 @@
 //! Putting a data block into memory: as bytes, as an array or as a program, or merged with the program that is there.
 
+use sinclair_language::report::Report;
+
 use super::codes::END_MARK;
 use super::list::LINE_NUMBER_BITS;
 use super::system::*;
 use super::tape::{DATA_FLAG, File, FileType, Header, read_memory};
 use super::variant::variant;
-use crate::report::Report;
 use crate::runtime::{Core, Flow, Result, Span};
 
 /// What the room check wants besides the data.

@@ -29,16 +29,17 @@ mod timex;
 mod transcript;
 pub(crate) mod variant;
 
+use sinclair_language::keyword::Keyword::{self, *};
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::{Command, Expr, Num};
+
 use self::channels::{LPRINTED, PRINTED};
 use self::curves::Point;
 use self::graphics::{signed, unsigned};
 use self::system::{CURCHL, FRAMES, LOWER_SCREEN, RUNNING, TV_FLAG};
 use super::Firmware;
-use crate::keyword::Keyword::{self, *};
-use crate::number::Number;
-use crate::report::Report;
 use crate::runtime::{Core, Flow, Result, Span, Stop};
-use crate::syntax::tree::{Command, Expr, Num};
 
 /// The border, the loudspeaker and the keyboard.
 const ULA_PORT: u16 = 254;

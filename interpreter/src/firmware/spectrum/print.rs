@@ -1,14 +1,15 @@
 //! The routine behind channels K, S and P: characters, keywords and control codes.
 
+use sinclair_language::charset::{FIRST_BLOCK, FIRST_UDG};
+use sinclair_language::keyword::Keyword;
+use sinclair_language::report::Report;
+
 use super::channels::{self, put, put_all};
 use super::codes::*;
 use super::display::{self, LEFT_COLUMN, PIXEL_LINE, Position, TOP_LINE, WIDTH};
 use super::system::{self, *};
 use super::variant::variant;
 use super::{colour, printer, times, transcript};
-use crate::charset::{FIRST_BLOCK, FIRST_UDG};
-use crate::keyword::Keyword;
-use crate::report::Report;
 use crate::runtime::{Core, Result};
 
 /// How far down AT can go. The lower screen can be that tall.

@@ -1,9 +1,10 @@
 //! The ZX Printer or TS2040: its buffer of one row, and COPY.
 
+use sinclair_language::report::Report;
+
 use super::display::{self, LEFT_COLUMN, PIXEL_LINE, WIDTH};
 use super::system::*;
 use super::times;
-use crate::report::Report;
 use crate::runtime::{Core, Result};
 use crate::screen::Glyphs;
 

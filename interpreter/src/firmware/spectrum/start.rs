@@ -1,5 +1,7 @@
 //! Laying out memory: at power-on, for NEW and for CLEAR.
 
+use sinclair_language::report::Report;
+
 use super::codes::END_MARK;
 use super::display::{self, LOWER_ROWS};
 use super::keyboard::{LEGENDS, NO_KEY};
@@ -7,7 +9,6 @@ use super::system::*;
 use super::variant::variant;
 use super::{ULA_PORT, channels, commands, printer, timex};
 use crate::firmware::spellings;
-use crate::report::Report;
 use crate::runtime::{Core, END_OF_GO_SUBS, Result};
 
 const UDG_BYTES: u16 = 21 * 8;

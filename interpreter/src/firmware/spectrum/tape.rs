@@ -1,5 +1,11 @@
 //! SAVE, LOAD, VERIFY and MERGE. A file is a header block and a data block, and the tape takes no time.
 
+use sinclair_language::keyword::Keyword;
+use sinclair_language::listing;
+use sinclair_language::media::Tape;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::{Num, Str, TapePart};
+use sinclair_language::syntax::{Kind, Name};
 use sinclair_machine::Family;
 
 use super::channels::{self, KEYBOARD, SCREEN};
@@ -7,13 +13,7 @@ use super::codes::ENTER;
 use super::system::*;
 use super::variant::variant;
 use super::{keyboard, loading};
-use crate::keyword::Keyword;
-use crate::listing;
-use crate::media::Tape;
-use crate::report::Report;
 use crate::runtime::{Core, Flow, Result, Span};
-use crate::syntax::tree::{Num, Str, TapePart};
-use crate::syntax::{Kind, Name};
 
 pub(crate) const HEADER_FLAG: u8 = 0;
 pub(crate) const DATA_FLAG: u8 = 255;

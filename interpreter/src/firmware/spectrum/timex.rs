@@ -1,14 +1,15 @@
 //! The TS2068's own keywords: ON ERR, DELETE, RESET, SOUND, STICK and FREE.
 
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::{Expr, Num};
+
 use super::graphics::unsigned;
 use super::list::LINE_NUMBER_BITS;
 use super::system::*;
 use super::variant::variant;
 use super::{channels, codes, times};
-use crate::number::Number;
-use crate::report::Report;
 use crate::runtime::{Core, Flow, LINE_HEADER, Result};
-use crate::syntax::tree::{Expr, Num};
 
 const AY_ADDRESS_PORT: u16 = 245;
 const AY_DATA_PORT: u16 = 246;

@@ -1,10 +1,10 @@
 //! Tells a host that keeps a transcript what the program prints, in either part of the screen.
 
+use sinclair_language::charset;
 use sinclair_machine::Family;
 
 use super::display::{LEFT_COLUMN, TOP_LINE};
 use super::system::*;
-use crate::charset;
 use crate::runtime::Core;
 
 #[inline]

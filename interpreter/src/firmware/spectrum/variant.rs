@@ -1,8 +1,8 @@
 //! How the ROMs of the Spectrum and the TS2068 differ.
 
+use sinclair_language::report::Report;
 use sinclair_machine::Model;
 
-use crate::report::Report;
 use crate::runtime::Core;
 
 pub(crate) struct Variant {

@@ -1,9 +1,10 @@
 //! The display file: a newline, then 24 rows that each end in one. A row holds only what has been printed on it,
 //! unless the machine has at least 3¼K and CLS has filled it out.
 
+use sinclair_language::report::Report;
+
 use super::system::*;
 use super::time;
-use crate::report::Report;
 use crate::runtime::{Core, Result};
 
 pub const ROWS: u8 = 24;

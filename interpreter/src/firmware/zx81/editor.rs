@@ -1,16 +1,16 @@
 //! The edit line, for commands and for INPUT. It lies from E_LINE to STKBOT, with the cursor as a byte in it.
 
+use sinclair_language::keyword::Keyword;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::Target;
+use sinclair_language::{charset, listing};
 use sinclair_machine::Family;
 
 use super::display::{self, Position};
 use super::system::*;
 use super::{keys, list, printer, showing_picture};
 use crate::host::{Keystroke, Prompt};
-use crate::keyword::Keyword;
-use crate::report::Report;
 use crate::runtime::{COMMAND_LINE, Core, LINE_HEADER, Result, Stop, Typed, Typing};
-use crate::syntax::tree::Target;
-use crate::{charset, listing};
 
 const LOWER_ROWS: u8 = 2;
 const HIGHEST_LINE: u32 = 9999;

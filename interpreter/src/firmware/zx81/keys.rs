@@ -1,13 +1,13 @@
 //! What the keys mean.
 
+use sinclair_language::charset;
+use sinclair_language::keyword::Keyword;
 use sinclair_machine::{Family, Keys, Model};
 
 use super::code_of;
 use super::system::{DEBOUNCE, INVERSE, KEY_READY, NEWLINE};
-use crate::charset;
 use crate::firmware::spellings;
 use crate::host::Polled;
-use crate::keyword::Keyword;
 use crate::runtime::{Core, Span};
 
 /// The ROM has the keys' codes here, plain and then shifted. INKEY$ and machine code both point into them.

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
+use sinclair_language::syntax::text::NUMBER_LENGTH;
+
 use super::system::*;
 use super::{display, print, time};
 use crate::runtime::{Core, LINE_HEADER, Result};
-use crate::syntax::text::NUMBER_LENGTH;
 
 const CURRENT_LINE: u8 = 0x12 | INVERSE;
 const SYNTAX_MARKER: u8 = 0x38 | INVERSE;

@@ -10,16 +10,16 @@ pub(super) mod system;
 pub(super) mod tape;
 mod time;
 
+use sinclair_language::charset;
+use sinclair_language::keyword::Keyword;
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::{Command, Expr, Item};
 use sinclair_machine::Model;
 
 use self::system::*;
 use super::Firmware;
-use crate::charset;
-use crate::keyword::Keyword;
-use crate::number::Number;
-use crate::report::Report;
 use crate::runtime::{Core, END_OF_GO_SUBS, END_OF_VARIABLES, Flow, Result, Span, Stop};
-use crate::syntax::tree::{Command, Expr, Item};
 
 const RAM_START: u16 = 16384;
 /// With less than this there is no room for the system variables, a screen and a stack.

@@ -1,16 +1,16 @@
 //! PRINT and LPRINT.
 
+use sinclair_language::charset;
+use sinclair_language::keyword::Keyword;
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::Item;
 use sinclair_machine::{Family, Model};
 
 use super::display::{self, LEFT_EDGE, Position};
 use super::system::*;
 use super::{code_of, printer, time};
-use crate::charset;
-use crate::keyword::Keyword;
-use crate::number::Number;
-use crate::report::Report;
 use crate::runtime::{Core, Result, Value};
-use crate::syntax::tree::Item;
 
 /// Codes with this bit set are keywords, or nothing at all.
 const NOT_A_CHARACTER: u8 = 0x40;

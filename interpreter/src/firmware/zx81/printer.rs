@@ -1,9 +1,10 @@
 //! The ZX Printer: PRBUFF holds one row, and PR_CC the low byte of the next place in it.
 
+use sinclair_language::report::Report;
+
 use super::display::LEFT_EDGE;
 use super::system::*;
 use super::time;
-use crate::report::Report;
 use crate::runtime::{Core, Result};
 use crate::screen;
 

@@ -1,8 +1,9 @@
 //! SAVE and LOAD. A file is all of memory from VERSN to E_LINE, so a program that saved itself goes on when loaded.
 
+use sinclair_language::report::Report;
+
 use super::system::*;
 use super::{restore_mode, set_slow};
-use crate::report::Report;
 use crate::runtime::{Core, Result, Span};
 use crate::screen;
 

@@ -6,10 +6,10 @@
 
 mod text;
 
+use sinclair_language::number::Number;
 use sinclair_machine::{Family, Model};
 
 pub(crate) use self::text::{of_checking, of_passing, of_statement, of_text};
-use crate::number::Number;
 
 /// Giving a report, or taking an ON ERR.
 pub(crate) const REPORT: u32 = 2_000;

@@ -3,11 +3,10 @@
 //! Each figure is a pair, for the ZX81 and for the Spectrum and TS2068. They are a least-squares fit to the times of
 //! some hundreds of single statements on the ROMs, less what is added as the statement runs.
 
+use sinclair_language::keyword::Keyword;
+use sinclair_language::listing::pieces::{HIDDEN_LENGTH, Kind, pieces};
+use sinclair_language::syntax::text::Codes;
 use sinclair_machine::{Family, Model};
-
-use crate::keyword::Keyword;
-use crate::listing::pieces::{HIDDEN_LENGTH, Kind, pieces};
-use crate::syntax::text::Codes;
 
 /// Below zero where what is added as the statement runs is too much.
 type Cost = [i32; 2];
@@ -87,7 +86,7 @@ pub(crate) fn of_passing(model: Model, bytes: &[u8]) -> u32 {
 
 /// The syntax check of a string given to VAL, which is mostly working out its numbers.
 pub(crate) fn of_checking(model: Model, bytes: &[u8]) -> u32 {
-    let point = crate::charset::code(model.family(), '.');
+    let point = sinclair_language::charset::code(model.family(), '.');
     let costs = pieces(model, bytes).map(|piece| match (piece.kind, &bytes[piece.range]) {
         (Kind::Number, digits) => {
             let whole = digits.iter().take_while(|&&code| Some(code) != point).count() as u32;
@@ -125,7 +124,7 @@ pub(crate) fn of_text(model: Model, bytes: &[u8]) -> u32 {
             Kind::Hidden | Kind::Remark => sized([0, 0], [0, 0], before),
             Kind::Number => sized(NUMBER, DIGIT, After::Number),
             Kind::String => sized(LITERAL, QUOTED_CHARACTER, After::String),
-            Kind::Name if crate::charset::ascii(model.family(), bytes[piece.range.end - 1]) == b'$' => {
+            Kind::Name if sinclair_language::charset::ascii(model.family(), bytes[piece.range.end - 1]) == b'$' => {
                 sized(STRING_VARIABLE, [0, 0], After::String)
             }
             Kind::Name => sized(VARIABLE, NAME_CHARACTER, After::Name),
