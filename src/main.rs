@@ -7,6 +7,8 @@ mod markup;
 mod output;
 mod repl;
 mod source;
+#[allow(dead_code)]
+mod write;
 
 use std::process::ExitCode;
 

@@ -9,12 +9,33 @@ pub fn is_coloured(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
-/// Writes to standard output. A reader that has gone away is no error, so the exit status stays the command's.
-pub fn print(bytes: impl AsRef<[u8]>) -> io::Result<()> {
+/// The text with each control code but tabs and line ends spelled out, as `\u001b`. JSON stays valid.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for (at, character) in text.char_indices() {
+        let is_layout = matches!(character, '\n' | '\t') || text[at..].starts_with("\r\n");
+        let turns_text_round = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() && !is_layout || turns_text_round {
+            shown += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// Writes to standard output, as [`printable`] text.
+pub fn print(text: impl AsRef<str>) -> io::Result<()> {
+    print_styled(&printable(text.as_ref()))
+}
+
+/// Writes text that has colours of our own. Whatever in it came from a file must have been made [`printable`].
+/// A reader that has gone away is no error, so the exit status stays the command's.
+pub fn print_styled(text: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result,
+        result => result.map_err(|error| io::Error::other(format!("cannot write to standard output: {error}"))),
     }
 }
 
@@ -65,8 +86,9 @@ impl Drop for HeldMessages {
 }
 
 fn labelled(label: &'static str, colour: u8, message: impl Display) {
+    let message = printable(&message.to_string());
     if let Some(messages) = &mut *held() {
-        return messages.push((label, colour, message.to_string()));
+        return messages.push((label, colour, message));
     }
     let mut stderr = io::stderr().lock();
     // There is nowhere left to report a failure.

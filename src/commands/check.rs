@@ -114,7 +114,7 @@ fn check(source: &Source, as_json: bool) -> Result<bool> {
         out.extend(format!("{} ({}): {errors}, {warnings}", source.file, source.model).bytes());
     }
     out.push(b'\n');
-    output::print(out)?;
+    output::print_styled(&String::from_utf8(out)?)?;
     Ok(errors == 0)
 }
 

@@ -24,6 +24,6 @@ pub struct Args {
 pub fn execute(args: Args) -> Result<ExitCode> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut super::Cli::command(), "sinclair", &mut script);
-    output::print(script)?;
+    output::print(String::from_utf8(script)?)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -8,6 +8,8 @@ pub mod desk;
 pub mod disk;
 pub mod explain;
 pub mod headless;
+#[allow(dead_code)]
+pub mod kind;
 pub mod live;
 pub mod picture;
 pub mod results;

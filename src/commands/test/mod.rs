@@ -78,7 +78,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         Outcome { name: scenario.name(), verdict, time: start.elapsed() }
     };
     let outcomes: Vec<Outcome> = scenarios.par_iter().map(outcome).collect();
-    output::print(summary(&outcomes, args.update))?;
+    output::print_styled(&summary(&outcomes, args.update))?;
     if let Some(path) = &args.junit {
         source::write(path, junit::report(&outcomes).as_bytes())?;
     }
@@ -151,11 +151,12 @@ fn summary(outcomes: &[Outcome], update: bool) -> String {
     };
     let (mut text, mut passed, mut recorded, mut failed) = (String::new(), 0, 0, 0);
     for Outcome { name, verdict, .. } in outcomes {
+        let name = output::printable(name);
         let (count, lines) = match verdict {
             Verdict::Passed => (&mut passed, format!("{} {name}\n", label("ok", 32))),
             Verdict::Recorded(end) => (&mut recorded, format!("{} {name} ({end})\n", label("recorded", 33))),
             Verdict::Failed(why) => {
-                let why: String = why.lines().map(|line| format!("    {line}\n")).collect();
+                let why: String = output::printable(why).lines().map(|line| format!("    {line}\n")).collect();
                 (&mut failed, format!("{} {name}\n{why}", label("FAILED", 31)))
             }
         };

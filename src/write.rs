@@ -1,0 +1,231 @@
+//! The one way to write a file. A file appears whole or not at all, and a device or a pipe is written to, never
+//! replaced.
+//!
+//! A command [claims](Outputs::claim) each of its files before it does any work, fills them, and then
+//! [commits](commit) them together. [`replace`] and [`beside`] are for callers who know that nothing will be lost.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use tempfile::NamedTempFile;
+
+use crate::frontend::kind::Kind;
+
+/// How much of an existing file is read to judge it. No tape that can be opened is longer.
+const MOST_JUDGED: u64 = 32 << 20;
+/// These lead to what the shell has opened, which may be a plain file.
+const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+const MOST_LINKS: usize = 40;
+
+/// The files that one command reads and writes.
+#[derive(Default)]
+pub struct Outputs {
+    overwrite: bool,
+    is_repeatable: bool,
+    inputs: Vec<PathBuf>,
+    claimed: Vec<PathBuf>,
+}
+
+impl Outputs {
+    /// With `overwrite`, any file may be replaced.
+    pub fn new<P: AsRef<Path>>(overwrite: bool, inputs: impl IntoIterator<Item = P>) -> Self {
+        let inputs = inputs.into_iter().map(|input| resolve(input.as_ref())).collect();
+        Self { overwrite, inputs, ..Self::default() }
+    }
+
+    /// Says that the work costs nothing to do again. The refusal of a file that has no mark can then wait for the
+    /// commit, which lets it stand if the new bytes are the same.
+    pub fn repeatable(self) -> Self {
+        Self { is_repeatable: true, ..self }
+    }
+
+    /// Checks that `path` can be written and that nothing would be lost. The file is untouched until the commit.
+    pub fn claim(&mut self, path: &Path, kind: Kind) -> Result<Output> {
+        let mut output = Output::open(path)?;
+        let Sink::Staged { target, .. } = &output.sink else { return Ok(output) };
+        ensure!(!self.claimed.contains(target), "{} is named for two outputs", path.display());
+        self.claimed.push(target.clone());
+        let Some(old) = target.metadata().ok().filter(|_| !self.overwrite) else { return Ok(output) };
+        ensure!(!self.inputs.contains(target), refusal(path, "is an input"));
+        ensure!(!old.permissions().readonly(), refusal(path, "is read-only"));
+        let mut start = Vec::new();
+        let read = File::open(target).and_then(|file| file.take(MOST_JUDGED).read_to_end(&mut start));
+        read.map_err(|_| refusal(path, "cannot be read"))?;
+        if !start.is_empty() && !kind.recognises(&start) {
+            ensure!(self.is_repeatable && kind.may_lack_a_mark(), refusal(path, kind.objection()));
+            output.must_match = true;
+        }
+        Ok(output)
+    }
+}
+
+fn refusal(path: &Path, reason: &str) -> anyhow::Error {
+    anyhow!("{} {reason}, so it is not replaced; --overwrite replaces it", path.display())
+}
+
+/// A file on its way. Dropping it leaves the old one as it was.
+pub struct Output {
+    path: PathBuf,
+    sink: Sink,
+    /// Whether the old file may be replaced only by the same bytes.
+    must_match: bool,
+}
+
+enum Sink {
+    Staged {
+        file: NamedTempFile,
+        target: PathBuf,
+    },
+    /// It is opened at the first write, because opening a pipe waits for its reader.
+    Device(Option<File>),
+    /// A device's bytes, kept back so that they can be sought in.
+    Spooled(File),
+}
+
+impl Output {
+    fn open(path: &Path) -> Result<Self> {
+        let old = path.metadata().ok();
+        ensure!(!old.as_ref().is_some_and(|old| old.is_dir()), "{} is a folder", path.display());
+        let sink = if old.is_some_and(|old| !old.is_file()) || DESCRIPTORS.iter().any(|it| path.starts_with(it)) {
+            Sink::Device(None)
+        } else {
+            let target = resolve(path);
+            let file = temporary(target.parent().unwrap_or(&target)).with_context(|| cannot_write(path))?;
+            Sink::Staged { file, target }
+        };
+        Ok(Self { path: path.to_owned(), sink, must_match: false })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Makes [`Seek`] work on a pipe too.
+    pub fn seekable(mut self) -> Result<Self> {
+        if let Sink::Device(_) = self.sink {
+            self.sink = Sink::Spooled(tempfile::tempfile().with_context(|| cannot_write(&self.path))?);
+        }
+        Ok(self)
+    }
+
+    /// Adds bytes, with the file's name in any error.
+    pub fn with(mut self, bytes: impl AsRef<[u8]>) -> Result<Self> {
+        self.write_all(bytes.as_ref()).with_context(|| cannot_write(&self.path))?;
+        Ok(self)
+    }
+
+    fn file(&mut self) -> io::Result<&mut File> {
+        Ok(match &mut self.sink {
+            Sink::Staged { file, .. } => file.as_file_mut(),
+            Sink::Spooled(file) | Sink::Device(Some(file)) => file,
+            Sink::Device(closed) => closed.insert(open_device(&self.path)?),
+        })
+    }
+
+    fn differs(&self) -> io::Result<bool> {
+        let Sink::Staged { file, target } = &self.sink else { return Ok(false) };
+        let [mut old, mut new] = [File::open(target)?, file.reopen()?].map(BufReader::new);
+        loop {
+            let (old_part, new_part) = (old.fill_buf()?, new.fill_buf()?);
+            let length = old_part.len().min(new_part.len());
+            if length == 0 || old_part[..length] != new_part[..length] {
+                return Ok(old_part != new_part);
+            }
+            old.consume(length);
+            new.consume(length);
+        }
+    }
+
+    fn persist(mut self) -> io::Result<()> {
+        self.file()?;
+        match self.sink {
+            Sink::Staged { file, target } => {
+                if let Ok(old) = target.metadata() {
+                    file.as_file().set_permissions(old.permissions())?;
+                    // Without this a power cut could leave neither the old bytes nor the new.
+                    file.as_file().sync_data()?;
+                }
+                file.persist(target)?;
+            }
+            Sink::Spooled(mut file) => {
+                file.rewind()?;
+                io::copy(&mut file, &mut open_device(&self.path)?)?;
+            }
+            Sink::Device(_) => {}
+        }
+        Ok(())
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file()?.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Seek for Output {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file()?.seek(to)
+    }
+}
+
+/// Puts the files in their places, unless one of them is refused.
+pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<()> {
+    let outputs: Vec<_> = outputs.into_iter().collect();
+    for output in outputs.iter().filter(|output| output.must_match) {
+        let differs = output.differs().with_context(|| cannot_write(&output.path))?;
+        ensure!(!differs, refusal(&output.path, Kind::Unmarked.objection()));
+    }
+    let persist = |output: Output| {
+        let context = cannot_write(&output.path);
+        output.persist().context(context)
+    };
+    // One that fails does not cost the others.
+    outputs.into_iter().map(persist).fold(Ok(()), Result::and)
+}
+
+/// Writes a file whatever it held, unless it is read-only.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    ensure!(!path.metadata().is_ok_and(|old| old.permissions().readonly()), "{} is read-only", path.display());
+    commit([Output::open(path)?.with(bytes)?])
+}
+
+/// Writes a new file under the first of `NAME.EXT`, `NAME-2.EXT`... that is free in any letter case.
+pub fn beside(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
+    let taken: Vec<_> = fs::read_dir(folder)?.flatten().map(|entry| entry.file_name()).collect();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{stem}-{number}.{extension}")));
+    let free = names.find(|name| !taken.iter().any(|other| other.eq_ignore_ascii_case(name))).unwrap_or_default();
+    let (path, mut file) = (folder.join(free), temporary(folder)?);
+    file.write_all(bytes)?;
+    file.persist_noclobber(&path)?;
+    Ok(path)
+}
+
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+fn temporary(folder: &Path) -> io::Result<NamedTempFile> {
+    // Made this way it has the permissions of any new file.
+    tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
+}
+
+fn open_device(path: &Path) -> io::Result<File> {
+    File::options().append(true).open(path)
+}
+
+/// The one name of a file that may not exist yet. Links are followed, so that they stay links.
+fn resolve(path: &Path) -> PathBuf {
+    let follow = |path: &PathBuf| Some(path.with_file_name("").join(path.read_link().ok()?));
+    let path =
+        std::iter::successors(std::path::absolute(path).ok(), follow).take(MOST_LINKS).last().unwrap_or_default();
+    let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or(path)
+}
