@@ -45,6 +45,12 @@ pub trait Host: Any {
         false
     }
 
+    /// What RANDOMIZE 0 takes in place of the frame counter, unless the settings have a seed. It is for a host whose
+    /// machine stands still while the user thinks, so that the counter says nothing of chance.
+    fn seed(&mut self) -> Option<u16> {
+        None
+    }
+
     /// The machine has shown a report. `Break` ends the run with [`End::Report`], before a command is asked for.
     fn reported(&mut self, report: &Reported) -> ControlFlow<()> {
         ControlFlow::Continue(())

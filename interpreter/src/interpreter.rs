@@ -9,6 +9,7 @@ use sinclair_language::report::Report;
 use sinclair_machine::{Machine, Model};
 
 use crate::host::{End, Host, Reported};
+use crate::runtime::layout::{Layout, ProgramStart};
 use crate::runtime::{COMMAND_LINE, Core, Next, Queued};
 use crate::screen::screen_rows;
 
@@ -141,10 +142,7 @@ impl<H: Host> Interpreter<H> {
 
     /// The program and its variables, as they are now.
     pub fn program(&self) -> Program {
-        let (core, layout) = (&self.core, &self.core.layout);
-        let between = |start: u16, end: u16| core.machine.memory.slice(start, usize::from(end.saturating_sub(start)));
-        let variables = between(core.word(layout.vars), core.word(layout.e_line).saturating_sub(1));
-        Program::from_memory(core.model(), between(core.program_start(), core.word(layout.program_end)), variables)
+        stored_program(&self.core.machine)
     }
 
     /// The 65,536 bytes that the Z80 sees.
@@ -171,4 +169,16 @@ impl<H: Host> Interpreter<H> {
     pub fn host_mut(&mut self) -> &mut H {
         (&mut *self.core.host as &mut dyn Any).downcast_mut().expect("the host is the one that was given")
     }
+}
+
+/// The program and variables that lie in a machine's memory. A [`Host`] can call it during a run.
+pub fn stored_program(machine: &Machine) -> Program {
+    let (memory, layout) = (&machine.memory, Layout::of(machine.model()));
+    let between = |start: u16, end: u16| memory.slice(start, usize::from(end.saturating_sub(start)));
+    let start = match layout.program_start {
+        ProgramStart::Fixed(address) => address,
+        ProgramStart::Pointer(prog) => memory.word(prog),
+    };
+    let variables = between(memory.word(layout.vars), memory.word(layout.e_line).saturating_sub(1));
+    Program::from_memory(machine.model(), between(start, memory.word(layout.program_end)), variables)
 }

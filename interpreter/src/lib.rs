@@ -29,7 +29,7 @@ mod script;
 
 pub use host::{Context, Deadline, End, Host, Keystroke, Polled, Prompt, Reply, Reported, Warning};
 pub use inspect::{Datum, Loop, Refusal, Statement, SystemVariable, Variable};
-pub use interpreter::{Budget, Interpreter, Settings};
+pub use interpreter::{Budget, Interpreter, Settings, stored_program};
 pub use screen::screen_rows;
 pub use script::{Script, ScriptError};
 pub use sinclair_language::help::Help;

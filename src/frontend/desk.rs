@@ -94,6 +94,10 @@ impl<H: Host> Host for Desk<H> {
         self.operator.keeps_transcript()
     }
 
+    fn seed(&mut self) -> Option<u16> {
+        self.operator.seed()
+    }
+
     fn reported(&mut self, report: &Reported) -> ControlFlow<()> {
         self.last_tape = None;
         self.operator.reported(report)

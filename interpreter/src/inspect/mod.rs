@@ -111,6 +111,27 @@ impl<H: Host> Interpreter<H> {
         }
     }
 
+    /// Whether there is room to type the whole of a command or line, and to store it if it has a number. Without
+    /// room the editor cuts it short, and a line that it was to replace is lost.
+    pub fn has_room_for(&self, text: &str) -> bool {
+        let Ok((number, body)) = self.core.checked_line(text) else { return true };
+        let mut copy = self.core.scratch_copy();
+        let address = copy.find_line(number);
+        let replaced = if copy.line_number_at(address) == Some(number) {
+            copy.line_after(address).saturating_sub(address)
+        } else {
+            0
+        };
+        let (digits, stored) = match number {
+            0 => (0, 0),
+            _ => (
+                text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').len(),
+                usize::from(LINE_HEADER) + body.len(),
+            ),
+        };
+        copy.test_room(digits + body.len() - 1 + stored.saturating_sub(replaced.into()), 0).is_ok()
+    }
+
     /// How much of the machine's time, since it was switched on, was spent waiting for something to be typed.
     pub fn seconds_idle(&self) -> f64 {
         self.core.attendance.idle as f64 / self.core.model().hz() as f64

@@ -105,6 +105,7 @@ impl Core {
     pub fn set_seed(&mut self, seed: u16) {
         let seed = match (seed, self.settings.seed) {
             (0, Some(chosen)) => chosen,
+            (0, None) if let Some(chosen) = self.host.seed() => chosen,
             (0, None) => {
                 self.catch_up();
                 self.word(self.layout.frames)

@@ -32,6 +32,9 @@ pub struct Script {
 }
 
 impl Script {
+    /// The statements that a tapped key stays down, and then up, unless its step says otherwise.
+    pub const TAP_STATEMENTS: u64 = 8;
+
     /// Reads a script: one step a line, with `#` starting a comment line.
     pub fn parse(text: &str) -> Result<Self, ScriptError> {
         Ok(Self { steps: step::parse(text)?, ..Self::default() })

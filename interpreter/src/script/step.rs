@@ -8,9 +8,6 @@ use sinclair_machine::{Family, Joystick, Keys, Model};
 
 use crate::host::Keystroke;
 
-/// The statements that a key stays down, and then up, unless its step says otherwise.
-const HOLD: u64 = 8;
-
 const STROKES: [(Keystroke, &str); 11] = [
     (Keystroke::Character(' '), "SPACE"),
     (Keystroke::Enter, "ENTER"),
@@ -88,7 +85,7 @@ fn step(row: &str) -> Result<Step, String> {
     Ok(match (verb.to_ascii_lowercase().as_str(), &words[..]) {
         ("type", _) => Step::Type(text.to_owned()),
         ("command", _) => Step::Command(text.to_owned()),
-        ("key", [name]) => Step::Key { key: key(name)?, hold: HOLD },
+        ("key", [name]) => Step::Key { key: key(name)?, hold: super::Script::TAP_STATEMENTS },
         ("key", [name, hold]) => Step::Key { key: key(name)?, hold: number(hold)? },
         ("key", _) => return Err("write `key K` or `key K N`, with SPACE for the space bar".into()),
         ("pen", [row, column, hold @ ..]) if hold.len() < 2 => {
