@@ -1,5 +1,7 @@
 //! The reports with which the machines end a program.
 
+use std::fmt;
+
 use sinclair_machine::Family;
 
 use crate::number::Fault;
@@ -16,7 +18,7 @@ macro_rules! reports {
         }
 
         impl Report {
-            /// 0 for report 0, 10 for report A. ERR_NR holds one less.
+            /// Gives 0 for report 0 and 10 for report A. ERR_NR holds one less.
             pub fn code(self) -> u8 {
                 match self {
                     $(Self::$name => $code,)*
@@ -24,6 +26,7 @@ macro_rules! reports {
                 }
             }
 
+            /// Gives the report that has this code.
             pub fn from_code(code: u8) -> Self {
                 match code {
                     $($code => Self::$name,)*
@@ -31,7 +34,7 @@ macro_rules! reports {
                 }
             }
 
-            /// The Spectrum's wording.
+            /// Gives the Spectrum's wording.
             pub fn message(self) -> &'static str {
                 match self {
                     $(Self::$name => $message,)*
@@ -81,7 +84,7 @@ reports! {
 }
 
 impl Report {
-    /// What it means, in words.
+    /// Says what it means, in words.
     pub fn meaning(self, family: Family) -> &'static str {
         match (family, self) {
             (Family::Zx81, Self::EndOfFile) => "INPUT can't be used as a direct command",
@@ -96,6 +99,16 @@ impl Report {
         !matches!(self, Self::Ok | Self::Stop)
     }
 }
+
+/// It is shown as the Spectrum shows it, as in `2 Variable not found`.
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let code = char::from_digit(self.code().into(), 36).unwrap_or('?').to_ascii_uppercase();
+        write!(f, "{code} {}", self.message())
+    }
+}
+
+impl std::error::Error for Report {}
 
 impl From<Fault> for Report {
     fn from(fault: Fault) -> Self {

@@ -16,6 +16,7 @@ mod keyboard;
 mod light_pen;
 mod memory;
 mod model;
+mod per_model;
 mod printer;
 mod rom;
 mod sound;
@@ -32,6 +33,8 @@ pub use keyboard::{Keyboard, Keys};
 pub use light_pen::LightPen;
 pub use memory::Memory;
 pub use model::{Family, Model, UnknownModel};
+#[doc(hidden)]
+pub use per_model::PerModel;
 pub use printer::{Printer, ScanLine};
 pub use rom::WrongRomSize;
 pub use video::Frame;

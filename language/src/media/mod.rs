@@ -8,8 +8,8 @@ mod tzx;
 
 use sinclair_machine::{Family, Model};
 
-use crate::entry_points::{self, TS2068, ZX48};
 use crate::listing::{self, Program};
+use crate::rom::Rom;
 
 const MOST_BLOCKS: usize = 10_000;
 /// How many calls to the ROM a picture or other data may seem to hold.
@@ -124,10 +124,10 @@ impl Tape {
     /// The machine that it is most likely for: the TS2068 if a program on it needs one, or its code calls that ROM.
     pub fn likely_model(&self) -> Model {
         let needs_timex = |file: &TapeFile| file.program.as_ref().is_some_and(listing::needs_timex);
-        let calls = |rom| self.blocks.iter().map(|block| entry_points::count_calls(rom, block)).sum::<usize>();
+        let calls = |rom: Rom| self.blocks.iter().map(|block| rom.count_calls(block)).sum::<usize>();
         match self.family {
             Family::Zx81 => Model::Zx81,
-            Family::Spectrum if calls(TS2068) > 2 * calls(ZX48) + CHANCE_CALLS => Model::Ts2068,
+            Family::Spectrum if calls(Rom::Ts2068) > 2 * calls(Rom::Zx48) + CHANCE_CALLS => Model::Ts2068,
             Family::Spectrum if self.files(Model::Zx48).iter().any(needs_timex) => Model::Ts2068,
             Family::Spectrum => Model::Zx48,
         }

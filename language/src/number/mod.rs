@@ -29,8 +29,6 @@ mod whole;
 use std::cmp::Ordering;
 use std::fmt;
 
-use sinclair_machine::Model;
-
 /// Five bytes: the exponent in bits 32 to 39, and the others below it in their order in memory.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Number(u64);
@@ -138,14 +136,6 @@ pub enum Arithmetic {
 }
 
 impl Arithmetic {
-    pub const fn of(model: Model) -> Self {
-        match model {
-            Model::Zx81 | Model::Ts1000 => Self::Zx81,
-            Model::Ts2068 => Self::Ts2068,
-            _ => Self::Zx48,
-        }
-    }
-
     /// The test behind IF, NOT, AND and OR. A ZX81 looks at the exponent alone.
     #[inline]
     pub fn is_zero(self, n: Number) -> bool {

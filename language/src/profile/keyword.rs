@@ -2,9 +2,12 @@
 
 use sinclair_machine::Model;
 
+use super::Profile;
+
 /// A keyword of any dialect, whatever its code and spelling there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[rustfmt::skip]
+#[expect(missing_docs, reason = "each is its own keyword, which `Help` explains")]
 pub enum Keyword {
     Rnd, Inkey, Pi, Fn, Point, Screen, Attr, At, Tab, ValString, Code, Val, Len, Sin, Cos, Tan, Asn, Acs, Atn, Ln, Exp,
     Int, Sqr, Sgn, Abs, Peek, In, Usr, Str, Chr, Not, Bin, Or, And, LessOrEqual, GreaterOrEqual, NotEqual, Line, Then,
@@ -16,11 +19,11 @@ pub enum Keyword {
 
 use Keyword::*;
 
-/// Code, keyword and spelling.
+/// An entry holds a code, its keyword and its spelling.
 pub type Entry = (u8, Keyword, &'static str);
 
 #[rustfmt::skip]
-const ZX81: &[Entry] = &[
+pub(super) const ZX81: &[Entry] = &[
     (64, Rnd, "RND"), (65, Inkey, "INKEY$"), (66, Pi, "PI"), (193, At, "AT"),
     (194, Tab, "TAB"), (196, Code, "CODE"), (197, Val, "VAL"), (198, Len, "LEN"),
     (199, Sin, "SIN"), (200, Cos, "COS"), (201, Tan, "TAN"), (202, Asn, "ASN"),
@@ -41,7 +44,7 @@ const ZX81: &[Entry] = &[
 ];
 
 #[rustfmt::skip]
-const SPECTRUM: &[Entry] = &[
+pub(super) const SPECTRUM: &[Entry] = &[
     (165, Rnd, "RND"), (166, Inkey, "INKEY$"), (167, Pi, "PI"), (168, Fn, "FN"),
     (169, Point, "POINT"), (170, Screen, "SCREEN$"), (171, Attr, "ATTR"), (172, At, "AT"),
     (173, Tab, "TAB"), (174, ValString, "VAL$"), (175, Code, "CODE"), (176, Val, "VAL"),
@@ -69,30 +72,28 @@ const SPECTRUM: &[Entry] = &[
 
 /// The TS2068's own keywords share their codes with a control code and five characters.
 #[rustfmt::skip]
-const TIMEX: &[Entry] = &[
+pub(super) const TIMEX: &[Entry] = &[
     (12, Delete, "DELETE"), (123, OnErr, "ON ERR"), (124, Stick, "STICK"), (125, Sound, "SOUND"),
     (126, Free, "FREE"), (127, Reset, "RESET"),
 ];
 
-/// Every keyword of `model`.
+/// Gives every keyword of `model`.
 pub fn keywords(model: Model) -> impl Iterator<Item = Entry> {
-    let (common, own): (&[Entry], &[Entry]) = match model {
-        Model::Zx81 | Model::Ts1000 => (ZX81, &[]),
-        Model::Ts2068 => (SPECTRUM, TIMEX),
-        _ => (SPECTRUM, &[]),
-    };
-    common.iter().chain(own).copied()
+    Profile::of(model).keywords.iter().copied().flatten().copied()
 }
 
 impl Keyword {
+    /// Gives the keyword that `code` stands for on `model`.
     pub fn from_code(model: Model, code: u8) -> Option<Self> {
         keywords(model).find(|entry| entry.0 == code).map(|entry| entry.1)
     }
 
+    /// Gives its code, if `model` has it.
     pub fn code(self, model: Model) -> Option<u8> {
         keywords(model).find(|entry| entry.1 == self).map(|entry| entry.0)
     }
 
+    /// Gives it as `model` lists it, if `model` has it.
     pub fn spelling(self, model: Model) -> Option<&'static str> {
         keywords(model).find(|entry| entry.1 == self).map(|entry| entry.2)
     }
