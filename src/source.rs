@@ -11,7 +11,7 @@ use sinclair_machine::Model;
 
 use crate::output;
 use files::unzip;
-pub use files::{extension, is_tape, may_hold_programs, read, stem, write};
+pub use files::{extension, is_tape, may_hold_programs, read, stem};
 
 pub const LOST_TEXT: &str = "text was probably lost between a < and the next >, which a web page takes for a tag. \
                              Write the lines out in a file, and give it with --patch";

@@ -47,15 +47,17 @@ impl Outputs {
         let Sink::Staged { target, .. } = &output.sink else { return Ok(output) };
         ensure!(!self.claimed.contains(target), "{} is named for two outputs", path.display());
         self.claimed.push(target.clone());
-        let Some(old) = target.metadata().ok().filter(|_| !self.overwrite) else { return Ok(output) };
+        if self.overwrite || !target.exists() {
+            return Ok(output);
+        }
         ensure!(!self.inputs.contains(target), refusal(path, "is an input"));
-        ensure!(!old.permissions().readonly(), refusal(path, "is read-only"));
+        ensure!(!is_read_only(target), refusal(path, "is read-only"));
         let mut start = Vec::new();
         let read = File::open(target).and_then(|file| file.take(MOST_JUDGED).read_to_end(&mut start));
         read.map_err(|_| refusal(path, "cannot be read"))?;
         if !start.is_empty() && !kind.recognises(&start) {
             ensure!(self.is_repeatable && kind.may_lack_a_mark(), refusal(path, kind.objection()));
-            output.must_match = true;
+            output.must_match = Some(kind.objection());
         }
         Ok(output)
     }
@@ -69,15 +71,13 @@ fn refusal(path: &Path, reason: &str) -> anyhow::Error {
 pub struct Output {
     path: PathBuf,
     sink: Sink,
-    /// Whether the old file may be replaced only by the same bytes.
-    must_match: bool,
+    /// The objection to replacing the old file, if that is allowed only with the same bytes.
+    must_match: Option<&'static str>,
 }
 
 enum Sink {
-    Staged {
-        file: NamedTempFile,
-        target: PathBuf,
-    },
+    /// The temporary file is made at the first write, so that a command which is killed before then leaves nothing.
+    Staged { file: Option<NamedTempFile>, target: PathBuf },
     /// It is opened at the first write, because opening a pipe waits for its reader.
     Device(Option<File>),
     /// A device's bytes, kept back so that they can be sought in.
@@ -92,10 +92,10 @@ impl Output {
             Sink::Device(None)
         } else {
             let target = resolve(path);
-            let file = temporary(target.parent().unwrap_or(&target)).with_context(|| cannot_write(path))?;
-            Sink::Staged { file, target }
+            temporary(&target.with_file_name("")).with_context(|| cannot_write(path))?;
+            Sink::Staged { file: None, target }
         };
-        Ok(Self { path: path.to_owned(), sink, must_match: false })
+        Ok(Self { path: path.to_owned(), sink, must_match: None })
     }
 
     pub fn path(&self) -> &Path {
@@ -118,14 +118,15 @@ impl Output {
 
     fn file(&mut self) -> io::Result<&mut File> {
         Ok(match &mut self.sink {
-            Sink::Staged { file, .. } => file.as_file_mut(),
+            Sink::Staged { file: Some(file), .. } => file.as_file_mut(),
+            Sink::Staged { file, target } => file.insert(temporary(&target.with_file_name(""))?).as_file_mut(),
             Sink::Spooled(file) | Sink::Device(Some(file)) => file,
             Sink::Device(closed) => closed.insert(open_device(&self.path)?),
         })
     }
 
     fn differs(&self) -> io::Result<bool> {
-        let Sink::Staged { file, target } = &self.sink else { return Ok(false) };
+        let Sink::Staged { file: Some(file), target } = &self.sink else { return Ok(true) };
         let [mut old, mut new] = [File::open(target)?, file.reopen()?].map(BufReader::new);
         loop {
             let (old_part, new_part) = (old.fill_buf()?, new.fill_buf()?);
@@ -141,7 +142,7 @@ impl Output {
     fn persist(mut self) -> io::Result<()> {
         self.file()?;
         match self.sink {
-            Sink::Staged { file, target } => {
+            Sink::Staged { file: Some(file), target } => {
                 if let Ok(old) = target.metadata() {
                     file.as_file().set_permissions(old.permissions())?;
                     // Without this a power cut could leave neither the old bytes nor the new.
@@ -153,7 +154,7 @@ impl Output {
                 file.rewind()?;
                 io::copy(&mut file, &mut open_device(&self.path)?)?;
             }
-            Sink::Device(_) => {}
+            Sink::Staged { file: None, .. } | Sink::Device(_) => {}
         }
         Ok(())
     }
@@ -178,9 +179,9 @@ impl Seek for Output {
 /// Puts the files in their places, unless one of them is refused.
 pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<()> {
     let outputs: Vec<_> = outputs.into_iter().collect();
-    for output in outputs.iter().filter(|output| output.must_match) {
+    for (output, objection) in outputs.iter().filter_map(|output| Some((output, output.must_match?))) {
         let differs = output.differs().with_context(|| cannot_write(&output.path))?;
-        ensure!(!differs, refusal(&output.path, Kind::Unmarked.objection()));
+        ensure!(!differs, refusal(&output.path, objection));
     }
     let persist = |output: Output| {
         let context = cannot_write(&output.path);
@@ -190,9 +191,16 @@ pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<()> {
     outputs.into_iter().map(persist).fold(Ok(()), Result::and)
 }
 
+/// Commits those that could be finished, and gives the first failure.
+pub fn commit_finished(outputs: impl IntoIterator<Item = Result<Output>>) -> Result<()> {
+    let (finished, failed): (Vec<_>, Vec<_>) = outputs.into_iter().partition(Result::is_ok);
+    let committed = commit(finished.into_iter().flatten());
+    failed.into_iter().try_for_each(|failure| failure.map(drop)).and(committed)
+}
+
 /// Writes a file whatever it held, unless it is read-only.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    ensure!(!path.metadata().is_ok_and(|old| old.permissions().readonly()), "{} is read-only", path.display());
+    ensure!(!is_read_only(path), "{} is read-only", path.display());
     commit([Output::open(path)?.with(bytes)?])
 }
 
@@ -208,16 +216,33 @@ pub fn beside(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
     Ok(path)
 }
 
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    resolve(one) == resolve(other)
+}
+
+/// A rename would replace such a file all the same, be it marked so or another user's.
+pub fn is_read_only(path: &Path) -> bool {
+    let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+    path.metadata().is_ok_and(|old| {
+        old.is_file() && (old.permissions().readonly() || File::options().append(true).open(path).is_err_and(is_denied))
+    })
+}
+
 pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
 fn temporary(folder: &Path) -> io::Result<NamedTempFile> {
     // Made this way it has the permissions of any new file.
-    tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
+    tempfile::Builder::new().prefix(".sinclair-").make_in(folder, |path| File::create_new(path))
 }
 
 fn open_device(path: &Path) -> io::Result<File> {
+    // A second opening of a redirected standard output would have a position of its own.
+    #[cfg(unix)]
+    if ["/dev/stdout", "/dev/fd/1"].iter().any(|name| path == Path::new(name)) {
+        return std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(File::from);
+    }
     File::options().append(true).open(path)
 }
 

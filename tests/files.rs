@@ -92,7 +92,7 @@ fn convert_names_what_it_drops_and_spares_its_input() {
     assert!(folder.run("convert both.tap out.bas", 0).1.contains("dropped \"two\" program, 22 bytes"));
     folder.run("convert both.tap out.tap --program one", 0);
     assert_eq!(folder.read("out.tap"), folder.read("one.tap"));
-    assert!(folder.run("convert one.bas ./one.bas", 2).1.contains("would replace"));
+    assert!(folder.run("convert one.bas ./one.bas", 2).1.contains("is an input"));
     assert!(folder.run("convert one.bas one.p", 2).1.contains("cannot hold"));
 }
 

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
-use sinclair_interpreter::{Content, Program, Tape, TapeFile};
+use anyhow::{Context, Result, bail};
+use sinclair_interpreter::{Content, Finding, Program, Severity, Tape, TapeFile};
 use sinclair_machine::{Family, Model};
 
+use crate::frontend::kind::Kind;
 use crate::output;
 use crate::source::{self, Source, SourceArgs};
+use crate::write::{self, Outputs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,13 +40,15 @@ pub struct Args {
     #[arg(long)]
     name: Option<String>,
 
+    /// Replace the output file, whatever it holds
+    #[arg(long)]
+    overwrite: bool,
+
     #[command(flatten)]
     source: SourceArgs,
 }
 
 pub fn execute(args: Args) -> Result<ExitCode> {
-    let is_same = args.output.canonicalize().is_ok_and(|output| args.input.canonicalize().is_ok_and(|it| it == output));
-    ensure!(!is_same, "{} would replace the file that it is made from", args.output.display());
     let mut source = args.source.open(&args.input)?;
     source.tell();
     if args.autostart.is_some() || args.no_autostart || args.name.is_some() {
@@ -55,27 +59,38 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         args.name.iter().for_each(|name| program.set_name(name));
         source.replace_program(program);
     }
-    save(&source, args.source.program.is_some(), &args.output)?;
+    let outputs = Outputs::new(args.overwrite, [&args.input].into_iter().chain(&args.source.patch));
+    save(&source, args.source.program.is_some(), &args.output, outputs)?;
+    if source.text.is_some() || args.source.patch.is_some() {
+        for finding in source.findings()?.iter().filter(|finding| finding.severity == Severity::Error) {
+            let (file, model, Finding { line, message, .. }) = (&source.file, source.model, finding);
+            output::warning(format_args!("{file}: a {model} would refuse line {line}, and fail at it: {message}"));
+        }
+    }
     Ok(ExitCode::SUCCESS)
 }
 
 /// Writes `source` in the format of `path`. If `is_alone`, a tape ends before its next program.
-pub fn save(source: &Source, is_alone: bool, path: &Path) -> Result<()> {
+pub fn save(source: &Source, is_alone: bool, path: &Path, outputs: Outputs) -> Result<()> {
     let (model, mut dropped) = (source.model, Vec::new());
     let extension = source::extension(&path.to_string_lossy());
-    let bytes = match (extension.as_str(), model.family()) {
-        ("bas" | "txt", _) => to_text(source, &mut dropped)?,
+    let (bytes, kind) = match (extension.as_str(), model.family()) {
+        ("bas" | "txt", _) => (to_text(source, &mut dropped)?, Kind::Unmarked),
         ("p" | "81", Family::Zx81) => {
             let tape = to_tape(source, true, &mut dropped)?;
             dropped
                 .extend(source.program().ok().as_ref().and_then(Program::name).map(|it| format!("the name \"{it}\"")));
-            tape.to_p().context("the tape is empty")?
+            (tape.to_p().context("the tape is empty")?, Kind::Tape(tape))
         }
         ("tap", Family::Spectrum) => {
             let tape = to_tape(source, is_alone, &mut dropped)?;
-            tape.to_tap().context("a block is too long for a .tap file; write a .tzx")?
+            (tape.to_tap().context("a block is too long for a .tap file; write a .tzx")?, Kind::Tape(tape))
         }
-        ("tzx", _) => to_tape(source, is_alone, &mut dropped)?.to_tzx(&source.name),
+        ("tzx", _) => {
+            let tzx = to_tape(source, is_alone, &mut dropped)?.to_tzx(&source.name);
+            let kind = Tape::from_tzx(&tzx).map_or(Kind::Unmarked, Kind::Tape);
+            (tzx, kind)
+        }
         ("tap", _) => bail!("a .tap file cannot hold a {model} program; write a .p or .tzx"),
         ("p" | "81", _) => bail!("a .{extension} file cannot hold a {model} program; write a .tap or .tzx"),
         _ => bail!("{}: the name must end in .bas, .txt, .p, .81, .tap or .tzx", path.display()),
@@ -86,7 +101,7 @@ pub fn save(source: &Source, is_alone: bool, path: &Path) -> Result<()> {
     if source.text.as_ref().is_some_and(|text| text.1.has_comments) {
         dropped.push("the text's comments and prose".to_owned());
     }
-    source::write(path, &bytes)?;
+    write::commit([outputs.repeatable().claim(path, kind)?.with(bytes)?])?;
     dropped.iter().for_each(|what| output::warning(format_args!("dropped {what}")));
     Ok(())
 }

@@ -43,7 +43,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         None => output::print(menu()?)?,
         Some((_, listing)) if args.listing => output::print(listing)?,
         Some((name, listing)) => {
-            return run::run(args.options, |machine| {
+            return run::run(args.options, None, |machine| {
                 machine.with_source(machine.source.open_bytes(&format!("{name}.bas"), listing.as_bytes())?, None)
             });
         }

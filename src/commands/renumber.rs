@@ -1,13 +1,15 @@
 //! `sinclair renumber`: new line numbers, in the file's own notation or format.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use sinclair_interpreter::Renumbering;
 
+use crate::frontend::kind::Kind;
 use crate::output;
 use crate::source::{self, SourceArgs};
+use crate::write::{self, Outputs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,6 +44,10 @@ pub struct Args {
     #[arg(long, value_name = "LINE")]
     to: Option<u16>,
 
+    /// Replace the output file, whatever it holds
+    #[arg(long)]
+    overwrite: bool,
+
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -52,21 +58,27 @@ pub fn execute(args: Args) -> Result<ExitCode> {
     let mut how = Renumbering::default();
     (how.start, how.step, how.lines) = (args.start, args.step, args.from..=args.to.unwrap_or(u16::MAX));
 
+    let outputs = Outputs::new(args.overwrite, [&args.file].into_iter().chain(&args.source.patch));
     let to_tape = args.output.as_ref().is_some_and(|path| source::is_tape(&path.to_string_lossy()));
     let warnings = if let Some((text, listing)) = source.text.as_ref().filter(|_| !to_tape) {
         ensure!(args.source.patch.is_none(), "a text cannot keep its notation with --patch; convert it first");
         let (text, warnings) = listing.renumbered(text, &how).with_context(|| source.file.clone())?;
         match &args.output {
-            Some(path) => source::write(path, text.as_bytes())?,
-            None => output::print(text)?,
+            // A zip's member has a name of its own, and is not the whole of its file.
+            Some(path) if write::is_same_file(path, Path::new(&source.file)) && !write::is_read_only(path) => {
+                write::replace(path, text.as_bytes())?;
+            }
+            Some(path) => write::commit([outputs.repeatable().claim(path, Kind::Unmarked)?.with(text)?])?,
+            // A CR alone would make a terminal write over its row.
+            None => output::print(if text.contains('\n') { text } else { text.replace('\r', "\n") })?,
         }
         warnings
     } else {
         let (program, warnings) = source.program()?.renumbered(&how).with_context(|| source.file.clone())?;
         source.replace_program(program);
         match &args.output {
-            Some(path) if to_tape => super::convert::save(&source.rewound()?, false, path)?,
-            Some(path) => super::convert::save(&source, false, path)?,
+            Some(path) if to_tape => super::convert::save(&source.rewound()?, false, path, outputs)?,
+            Some(path) => super::convert::save(&source, false, path, outputs)?,
             None => output::print(source.to_text()?)?,
         }
         warnings

@@ -47,8 +47,16 @@ pub fn execute(args: Args) -> Result<ExitCode> {
     if args.window || args.live.terminal {
         setup.source.iter().for_each(crate::source::Source::tell);
         let (files, mut observer) = Default::default();
-        return live::play(setup, &args.live, &files, Budget::UNLIMITED, Start::Editing, &mut observer)
-            .map(ExitCode::from);
+        return live::play(
+            setup,
+            &args.live,
+            args.machine.outputs(&args.file),
+            files,
+            Budget::UNLIMITED,
+            Start::Editing,
+            &mut observer,
+        )
+        .map(ExitCode::from);
     }
     anyhow::ensure!(args.live.record.is_none() && args.live.scale.is_none(), "--record and --scale need --window");
     let mut session = Session::new(setup.attended(), &args.live, false)?;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use sinclair_interpreter::{Budget, End, Script};
 
 use crate::debug::observer::ObserverOptions;
@@ -12,6 +12,7 @@ use crate::frontend::live::{self, LiveOptions};
 use crate::frontend::results::{self, ResultFiles, Summary};
 use crate::frontend::setup::{MachineOptions, Setup};
 use crate::frontend::{explain, signals};
+use crate::write::{self, Outputs};
 use crate::{output, source};
 
 const EXAMPLES: &str = "\
@@ -79,26 +80,25 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn execute(args: Args) -> Result<ExitCode> {
-    let RunOptions { script, machine, .. } = &args.options;
-    let inputs = [Some(&args.file), script.as_ref(), machine.source.patch.as_ref(), machine.rom.as_ref()];
-    for result in args.options.files.paths().chain(&args.options.live.record).chain(args.options.observer.paths()) {
-        let is_input =
-            |file: PathBuf| inputs.iter().flatten().any(|input| input.canonicalize().is_ok_and(|it| it == file));
-        ensure!(!result.canonicalize().is_ok_and(is_input), "{} is an input, so it is not written", result.display());
-    }
-    run(args.options, |machine| machine.open(&args.file))
+    run(args.options, Some(&args.file), |machine| machine.open(&args.file))
 }
 
-/// Runs the program that `open` gives, once the script's own settings are known.
-pub fn run(mut options: RunOptions, open: impl FnOnce(&MachineOptions) -> Result<Setup>) -> Result<ExitCode> {
+/// Runs the program that `open` gives, once the script's own settings are known. `file` is where it comes from.
+pub fn run(
+    mut options: RunOptions,
+    file: Option<&PathBuf>,
+    open: impl FnOnce(&MachineOptions) -> Result<Setup>,
+) -> Result<ExitCode> {
     let script = options.script.as_deref().map(|path| read_script(path, &mut options.machine)).transpose()?;
     let setup = open(&options.machine)?;
     setup.source.iter().for_each(source::Source::tell);
     let budget = Budget { statements: options.max_statements, seconds: options.max_seconds };
+    let mut outputs = options.machine.outputs(file.into_iter().chain(&options.script));
     let status = if options.headless || options.json || script.is_some() {
-        run_headless(&options, &setup, script, budget)?
+        run_headless(&options, outputs.repeatable(), &setup, script, budget)?
     } else {
-        live::play(setup, &options.live, &options.files, budget, live::Start::Running, &mut options.observer.open()?)?
+        let (files, mut observer) = (options.files.claim(&mut outputs)?, options.observer.open(&mut outputs)?);
+        live::play(setup, &options.live, outputs, files, budget, live::Start::Running, &mut observer)?
     };
     Ok(ExitCode::from(if signals::is_raised() { INTERRUPTED } else { status }))
 }
@@ -109,15 +109,25 @@ fn read_script(path: &Path, machine: &mut MachineOptions) -> Result<Script> {
     Script::parse(&text).map_err(|error| anyhow!("{}:{}: {}", path.display(), error.line, error.cause))
 }
 
-fn run_headless(options: &RunOptions, setup: &Setup, script: Option<Script>, budget: Budget) -> Result<u8> {
+fn run_headless(
+    options: &RunOptions,
+    mut outputs: Outputs,
+    setup: &Setup,
+    script: Option<Script>,
+    budget: Budget,
+) -> Result<u8> {
+    let (mut files, mut observer) = (options.files.claim(&mut outputs)?, options.observer.open(&mut outputs)?);
     let mut interpreter = setup.start(Headless::new(script))?;
-    interpreter.host_mut().operator.capture = options.files.capture()?;
-    interpreter.host_mut().tells = true;
     signals::catch()?;
-    let mut observer = options.observer.open()?;
+    interpreter.host_mut().operator.capture = files.capture()?;
+    interpreter.host_mut().tells = true;
     let end = observer.run(&mut interpreter, budget);
 
-    signals::uncaught(|| -> Result<()> {
+    // The files come first, since printing can block, or fail when the terminal has gone.
+    let capture = std::mem::take(&mut interpreter.host_mut().operator.capture);
+    let finished = files.finish(&mut interpreter, capture);
+    let written = write::commit_finished(finished.into_iter().chain(observer.finish(&interpreter.program())));
+    let printed = signals::uncaught(|| -> Result<()> {
         if options.json {
             Ok(output::print(serde_json::to_string_pretty(&Summary::new(&interpreter, end))? + "\n")?)
         } else {
@@ -125,9 +135,13 @@ fn run_headless(options: &RunOptions, setup: &Setup, script: Option<Script>, bud
             while rows.pop_if(|row| row.is_empty()).is_some() {}
             Ok(output::print(results::as_text(&rows))?)
         }
-    })?;
+    });
     explain::hardware_warnings(interpreter.machine()).iter().for_each(output::warning);
-    explain::tell(&interpreter, setup, end);
+    if interpreter.host().operator.is_stuck {
+        output::error("the run stopped there, since what followed would have gone to the wrong place");
+    } else {
+        explain::tell(&interpreter, setup, end);
+    }
     let untaken = interpreter.host().operator.script.next_line().filter(|_| matches!(end, End::Report | End::Waiting));
     if let Some((path, line)) = options.script.as_ref().zip(untaken) {
         output::note(format_args!("{}:{line}: the run ended before this step was taken", path.display()));
@@ -135,8 +149,11 @@ fn run_headless(options: &RunOptions, setup: &Setup, script: Option<Script>, bud
     if !options.json && options.files.printer.is_none() && !interpreter.machine().printer.paper().is_empty() {
         output::note("the program used the printer; --printer FILE keeps what it prints");
     }
-    let capture = std::mem::take(&mut interpreter.host_mut().operator.capture);
-    options.files.write(&mut interpreter, capture)?;
-    observer.finish(&interpreter.program())?;
-    Ok(explain::exit_status(end, interpreter.report()))
+    written.and(printed)?;
+    let desk = interpreter.host();
+    Ok(match explain::exit_status(end, interpreter.report()) {
+        0 if desk.operator.is_stuck => crate::FILE_OR_USAGE_ERROR,
+        0 => desk.failure_status(),
+        status => status,
+    })
 }

@@ -1,7 +1,6 @@
 //! `run --trace` and `run --profile`. Without either, a run goes straight through.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -9,7 +8,9 @@ use anyhow::{Context, Result};
 use sinclair_interpreter::{Budget, End, Host, Interpreter, Program};
 use sinclair_machine::Family;
 
+use crate::frontend::kind::Kind;
 use crate::repl::show;
+use crate::write::{Output, Outputs};
 
 const LONGEST_LINE: usize = 48;
 
@@ -26,25 +27,43 @@ pub struct ObserverOptions {
 }
 
 impl ObserverOptions {
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.trace, &self.profile].into_iter().flatten().flatten()
+    pub fn open(&self, outputs: &mut Outputs) -> Result<Observer> {
+        let mut open = |wanted: &Option<Option<PathBuf>>, kind| -> Result<Option<Log>> {
+            Ok(match wanted {
+                Some(Some(path)) => Some(Log::File(BufWriter::new(outputs.claim(path, kind)?))),
+                Some(None) => Some(Log::StandardError),
+                None => None,
+            })
+        };
+        let (trace, profile) = (open(&self.trace, Kind::Trace)?, open(&self.profile, Kind::Profile)?);
+        Ok(Observer { trace, profile, ..Observer::default() })
+    }
+}
+
+enum Log {
+    StandardError,
+    File(BufWriter<Output>),
+}
+
+impl Log {
+    fn add(&mut self, text: &str) -> io::Result<()> {
+        match self {
+            Self::StandardError => io::stderr().write_all(text.as_bytes()),
+            Self::File(file) => file.write_all(text.as_bytes()),
+        }
     }
 
-    pub fn open(&self) -> Result<Observer> {
-        let open = |path: &Option<PathBuf>| -> Result<Box<dyn Write>> {
-            let Some(path) = path else { return Ok(Box::new(io::LineWriter::new(io::stderr()))) };
-            let file = File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
-            Ok(Box::new(BufWriter::new(file)))
-        };
-        let [trace, profile] = [&self.trace, &self.profile].map(|wanted| wanted.as_ref().map(open).transpose());
-        Ok(Observer { trace: trace?, profile: profile?, ..Observer::default() })
+    /// Adds the last of the text, and gives the file if it is one.
+    fn finish(mut self, text: &str) -> io::Result<Option<Output>> {
+        self.add(text)?;
+        Ok(if let Self::File(file) = self { Some(file.into_inner()?) } else { None })
     }
 }
 
 #[derive(Default)]
 pub struct Observer {
-    trace: Option<Box<dyn Write>>,
-    profile: Option<Box<dyn Write>>,
+    trace: Option<Log>,
+    profile: Option<Log>,
     lines: BTreeMap<u16, Use>,
     failure: Option<io::Error>,
 }
@@ -75,7 +94,7 @@ impl Observer {
                 let (text, span) = statement.text();
                 let has_numbers = interpreter.machine().model().family() == Family::Spectrum;
                 let place = if has_numbers { format!("{line}:{number}") } else { line.to_string() };
-                if let Err(error) = writeln!(trace, "{place} {}", &text[span]) {
+                if let Err(error) = trace.add(&format!("{place} {}\n", &text[span])) {
                     (self.trace, self.failure) = (None, Some(error));
                     return End::Interrupted;
                 }
@@ -89,12 +108,12 @@ impl Observer {
         end
     }
 
-    /// Writes the profile.
-    pub fn finish(&mut self, program: &Program) -> Result<()> {
-        self.failure.take().map_or(Ok(()), Err).context("cannot write the trace")?;
-        self.trace.as_mut().map_or(Ok(()), Write::flush).context("cannot write the trace")?;
-        let Some(mut file) = self.profile.take() else { return Ok(()) };
-        file.write_all(self.table(program).as_bytes()).and_then(|()| file.flush()).context("cannot write the profile")
+    /// Writes the profile, and gives the files to commit.
+    pub fn finish(&mut self, program: &Program) -> Vec<Result<Output>> {
+        let trace = self.failure.take().map(Err).or(self.trace.take().map(|trace| trace.finish("")));
+        let profile = self.profile.take().map(|profile| profile.finish(&self.table(program)));
+        let logs = [(trace, "cannot write the trace"), (profile, "cannot write the profile")];
+        logs.into_iter().filter_map(|(log, failure)| log?.context(failure).transpose()).collect()
     }
 
     fn table(&self, program: &Program) -> String {

@@ -1,13 +1,14 @@
 //! `--wav` and `--gif`: recordings in the machine's own time, so they come out the same at any speed.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{BufWriter, Seek, Write};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use sinclair_interpreter::Deadline;
 use sinclair_machine::{Frame, Machine};
+
+use crate::write::{Output, cannot_write};
 
 pub const FIRST_STATEMENT: Deadline = Deadline { time: u64::MAX, statements: 0 };
 pub const SAMPLE_RATE: u32 = 44_100;
@@ -29,7 +30,7 @@ pub struct Capture {
 }
 
 impl Capture {
-    pub fn create(wav: Option<&Path>, gif: Option<&Path>) -> Result<Self> {
+    pub fn create(wav: Option<Output>, gif: Option<Output>) -> Result<Self> {
         Ok(Self { wav: wav.map(Wav::create).transpose()?, gif: gif.map(Gif::create).transpose()?, ..Self::default() })
     }
 
@@ -78,45 +79,53 @@ impl Capture {
         samples
     }
 
-    pub fn finish(mut self, machine: &mut Machine) -> Result<()> {
+    /// The finished files, or why there are none.
+    pub fn finish(mut self, machine: &mut Machine) -> Vec<Result<Output>> {
         self.tick(machine);
-        self.wav.map_or(Ok(()), Wav::finish)?;
-        self.gif.map_or(Ok(()), |gif| gif.finish(machine))?;
-        self.failure.map_or(Ok(()), Err)
+        let files = [self.wav.map(Wav::finish), self.gif.map(|gif| gif.finish(machine)), self.failure.map(Err)];
+        files.into_iter().flatten().collect()
     }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }
 
 struct Wav {
-    path: PathBuf,
-    writer: hound::WavWriter<BufWriter<File>>,
+    file: BufWriter<Output>,
+    samples: u32,
 }
 
 impl Wav {
-    fn create(path: &Path) -> Result<Self> {
+    fn create(output: Output) -> Result<Self> {
+        Ok(Self { file: BufWriter::new(output.seekable()?.with(Self::header(0))?), samples: 0 })
+    }
+
+    /// The RIFF header of 16-bit mono sound, whose lengths are known only at the end.
+    fn header(samples: u32) -> Vec<u8> {
         let sample_format = hound::SampleFormat::Int;
         let format = hound::WavSpec { channels: 1, sample_rate: SAMPLE_RATE, bits_per_sample: 16, sample_format };
-        Ok(Self { path: path.into(), writer: hound::WavWriter::create(path, format).context(cannot_write(path))? })
+        let mut header = format.into_header_for_infinite_file();
+        let length = header.len();
+        header[4..8].copy_from_slice(&(2 * samples + length as u32 - 8).to_le_bytes());
+        header[length - 4..].copy_from_slice(&(2 * samples).to_le_bytes());
+        header
     }
 
     fn add(&mut self, samples: &[f32]) -> Result<()> {
-        ensure!(self.writer.len() < MOST_SAMPLES, "{} is as long as a WAV file can be", self.path.display());
+        let path = self.file.get_ref().path().to_owned();
+        ensure!(self.samples < MOST_SAMPLES, "{} is longer than a WAV file can be", path.display());
+        self.samples += samples.len() as u32;
         let mut levels = samples.iter().map(|sample| (sample * f32::from(i16::MAX)) as i16);
-        levels.try_for_each(|level| self.writer.write_sample(level)).with_context(|| cannot_write(&self.path))
+        levels.try_for_each(|level| self.file.write_all(&level.to_le_bytes())).with_context(|| cannot_write(&path))
     }
 
-    fn finish(self) -> Result<()> {
-        self.writer.finalize().context(cannot_write(&self.path))
+    fn finish(mut self) -> Result<Output> {
+        self.file.rewind().with_context(|| cannot_write(self.file.get_ref().path()))?;
+        self.file.into_parts().0.with(Self::header(self.samples))
     }
 }
 
 /// It is as large as a 64-column picture. A picture is written once the next shows how long it stayed.
 struct Gif {
     path: PathBuf,
-    encoder: gif::Encoder<BufWriter<File>>,
+    encoder: gif::Encoder<BufWriter<Output>>,
     written: Vec<u8>,
     pending: Option<Frame>,
     /// The clock's reading when `pending` appeared, less what the delays so far have rounded off.
@@ -127,8 +136,8 @@ impl Gif {
     const WIDTH: usize = 2 * Frame::WIDTH;
     const HEIGHT: usize = 2 * Frame::HEIGHT;
 
-    fn create(path: &Path) -> Result<Self> {
-        let file = BufWriter::new(File::create(path).context(cannot_write(path))?);
+    fn create(output: Output) -> Result<Self> {
+        let (path, file) = (&output.path().to_owned(), BufWriter::new(output));
         let mut encoder =
             gif::Encoder::new(file, Self::WIDTH as u16, Self::HEIGHT as u16, Frame::PALETTE.as_flattened())
                 .context(cannot_write(path))?;
@@ -166,12 +175,13 @@ impl Gif {
         Ok(())
     }
 
-    fn finish(mut self, machine: &Machine) -> Result<()> {
+    fn finish(mut self, machine: &Machine) -> Result<Output> {
         let last = machine.unblanked_frame();
         self.add(machine, last.clone())?;
         let stayed = machine.clock.now().saturating_sub(self.clock) * 100 / machine.model().hz();
         self.write(&last, stayed.max(GIF_LAST_DELAY))?;
         let mut file = self.encoder.into_inner().context(cannot_write(&self.path))?;
-        file.flush().context(cannot_write(&self.path))
+        file.flush().context(cannot_write(&self.path))?;
+        Ok(file.into_parts().0)
     }
 }

@@ -3,14 +3,22 @@
 
 use std::ops::ControlFlow;
 
-use sinclair_interpreter::{Context, Deadline, Host, Polled, Prompt, Reply, Reported, Warning};
+use sinclair_interpreter::{Context, Deadline, Host, Polled, Prompt, Reply, Report, Reported, Warning};
+use sinclair_machine::Family;
 
-use super::disk::{Disk, Outcome};
+use super::deck::Deck;
+use super::disk::{Disk, Written};
 use crate::output;
 
-/// A program in a loop must not flood the terminal.
+/// A program in a loop must not flood the terminal. Notes, warnings and errors each have this many.
 const MOST_MESSAGES: usize = 50;
-const TAPE_EXTENSIONS: [&str; 4] = ["p", "81", "tap", "tzx"];
+
+#[derive(Clone, Copy)]
+enum Level {
+    Note,
+    Warning,
+    Error,
+}
 
 pub struct Desk<H> {
     pub operator: H,
@@ -21,24 +29,28 @@ pub struct Desk<H> {
     pub tells: bool,
     /// Whether the last save reached a file.
     pub is_written: bool,
+    /// Whether the next report is that of the LOAD that starts a tape.
+    pub is_loading: bool,
+    has_failed: bool,
     messages: Vec<String>,
-    /// Whether a LOAD at the end of the tape may take one of its name from the disk.
-    disk_holds_tapes: bool,
-    /// A tape that lacks what it is named for is not put in again and again.
-    last_tape: Option<String>,
+    /// How many messages there are of each [`Level`].
+    counts: [usize; 3],
+    deck: Deck,
 }
 
 impl<H> Desk<H> {
-    pub fn new(operator: H, disk: Disk, disk_holds_tapes: bool) -> Self {
+    pub fn new(operator: H, disk: Disk, family: Family) -> Self {
         Self {
             operator,
             disk,
             missing: None,
             tells: false,
             is_written: false,
+            is_loading: false,
+            has_failed: false,
             messages: Vec::new(),
-            disk_holds_tapes,
-            last_tape: None,
+            counts: [0; 3],
+            deck: Deck::new(family),
         }
     }
 
@@ -49,16 +61,29 @@ impl<H> Desk<H> {
 
     /// The same, and any may then come again.
     pub fn take_messages(&mut self) -> Vec<String> {
+        self.counts = [0; 3];
         std::mem::take(&mut self.messages)
     }
 
-    fn say(&mut self, tell: fn(String), message: String) {
-        if self.messages.len() < MOST_MESSAGES && !self.messages.contains(&message) {
-            self.messages.push(message.clone());
-            if self.tells {
-                tell(message);
-            }
+    /// The exit status that a failed save calls for, or 0.
+    pub fn failure_status(&self) -> u8 {
+        if self.has_failed { crate::FILE_OR_USAGE_ERROR } else { 0 }
+    }
+
+    fn say(&mut self, level: Level, message: String) {
+        let count = &mut self.counts[level as usize];
+        if *count > MOST_MESSAGES || self.messages.contains(&message) {
+            return;
         }
+        *count += 1;
+        let message = if *count > MOST_MESSAGES { "more messages like these are left out".to_owned() } else { message };
+        match level {
+            _ if !self.tells => {}
+            Level::Note => output::note(&message),
+            Level::Warning => output::warning(&message),
+            Level::Error => output::error(&message),
+        }
+        self.messages.push(message);
     }
 }
 
@@ -72,17 +97,20 @@ impl<H: Host> Host for Desk<H> {
     }
 
     fn read(&mut self, prompt: Prompt, context: &mut Context) -> Reply {
-        self.last_tape.take_if(|_| prompt != Prompt::AnyKey);
+        if prompt != Prompt::AnyKey {
+            self.deck.begin_search();
+            self.disk.end_batch();
+        }
         self.operator.read(prompt, context)
     }
 
     fn poll(&mut self, device: Polled, context: &mut Context) {
-        self.last_tape = None;
+        self.deck.begin_search();
         self.operator.poll(device, context);
     }
 
     fn pause(&mut self, endless: bool, context: &mut Context) -> bool {
-        self.last_tape = None;
+        self.deck.begin_search();
         self.operator.pause(endless, context)
     }
 
@@ -99,8 +127,16 @@ impl<H: Host> Host for Desk<H> {
     }
 
     fn reported(&mut self, report: &Reported) -> ControlFlow<()> {
-        self.last_tape = None;
-        self.operator.reported(report)
+        self.deck.begin_search();
+        let flow = self.operator.reported(report);
+        // RUN would follow, and its report would hide this one.
+        let has_failed = report.line == 0 && matches!(report.report, Report::OutOfMemory | Report::TapeLoadingError);
+        if std::mem::take(&mut self.is_loading) && has_failed {
+            let cause = if report.report == Report::OutOfMemory { "does not fit in memory" } else { "did not load" };
+            self.say(Level::Error, format!("the tape's program {cause}"));
+            return ControlFlow::Break(());
+        }
+        flow
     }
 
     fn load(&mut self, name: &str) -> Option<Vec<u8>> {
@@ -111,31 +147,24 @@ impl<H: Host> Host for Desk<H> {
 
     fn next_tape(&mut self, name: &str) -> Option<Vec<u8>> {
         let name = name.trim_end();
-        self.missing = Some(name.to_owned());
-        if !self.disk_holds_tapes || name.is_empty() || self.last_tape.replace(name.into()).is_some_and(|it| it == name)
-        {
-            return self.operator.next_tape(name);
-        }
-        let tape = TAPE_EXTENSIONS.iter().find_map(|extension| self.disk.load(&format!("{name}.{extension}")));
-        let tape = tape.or_else(|| self.operator.next_tape(name))?;
-        self.missing = None;
-        Some(tape)
+        let file = self.deck.next_file(name, &self.disk).or_else(|| self.operator.next_tape(name));
+        self.missing = file.is_none().then(|| name.to_owned());
+        file
     }
 
     fn save(&mut self, name: &str, bytes: &[u8]) {
         self.operator.save(name, bytes);
-        let outcome = self.disk.save(name, bytes);
-        self.is_written = matches!(outcome, Ok(Outcome::Written(_) | Outcome::Diverted(_)));
-        match outcome {
-            Ok(Outcome::Written(path)) => self.say(output::note, format!("saved {}", path.display())),
-            Ok(Outcome::Diverted(path)) => self.say(
-                output::warning,
-                format!("{name} exists, so it was saved as {}; --overwrite allows replacing it", path.display()),
-            ),
-            Ok(Outcome::NotWritten) => {
-                self.say(output::note, format!("{name} was not written; --save-dir names a folder to save in"));
+        self.deck.forget(name);
+        let written = self.disk.save(name, bytes);
+        self.is_written = matches!(written, Ok(Some(_)));
+        self.has_failed |= written.is_err();
+        match written {
+            Ok(Some(Written { path, backup })) => {
+                let backup = backup.map_or(String::new(), |path| format!("; the earlier file is {}", path.display()));
+                self.say(Level::Note, format!("saved {}{backup}", path.display()));
             }
-            Err(error) => self.say(output::warning, format!("{name} was not saved: {error}")),
+            Ok(None) => self.say(Level::Note, format!("{name} was not written; --save-dir names a folder to save in")),
+            Err(error) => self.say(Level::Error, format!("{name} was not saved: {error:#}")),
         }
     }
 
@@ -144,6 +173,7 @@ impl<H: Host> Host for Desk<H> {
     }
 
     fn warn(&mut self, warning: Warning) {
-        self.say(output::warning, warning.to_string());
+        self.say(Level::Warning, warning.to_string());
+        self.operator.warn(warning);
     }
 }

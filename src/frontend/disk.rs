@@ -1,21 +1,23 @@
 //! The host folder that stands for a disk, and the folder that saves go to.
 //!
 //! A program is untrusted. To read, its name is only compared with the folder's own entries, never made into a path.
-//! To save, it is reduced to harmless characters and a Sinclair extension. A file from before the run is replaced
-//! only by the user's leave; otherwise the save goes beside it under a numbered name.
+//! To save, it is reduced to harmless characters, and whatever the save would lose is first kept as a backup.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-/// The longest file that is read, and the most that a run's saved files may hold together.
+use anyhow::{Context, Result, ensure};
+
+use super::saves;
+use crate::write;
+
+/// The longest file that is read, and the most that a run's saves and backups may hold together.
 const MOST_BYTES: usize = 16 << 20;
 const MOST_FILES: usize = 1000;
-const LONGEST_NAME: usize = 60;
-const EXTENSIONS: [&str; 8] = ["p", "tap", "bas", "bin", "adr", "scr", "var", "dat"];
-/// Windows takes these for devices, whatever the extension.
-const DEVICE_NAMES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
+/// After this many backups of one file, a run reuses the last of them.
+const MOST_BACKUPS: usize = 10;
 
 #[derive(Clone, Debug, Default)]
 pub struct Disk {
@@ -24,24 +26,26 @@ pub struct Disk {
     overwrite: bool,
     /// Files that ship with `sinclair`. They come after the folder's own.
     bundled: Vec<(&'static str, &'static [u8])>,
-    /// What this run has saved, by its name in lower case. It can be loaded again even if it was not written.
+    /// What this run has saved, by its file's name in lower case. It can be loaded even if it was not written.
     saved: BTreeMap<String, Saved>,
+    /// The headers that have been saved since the last [`Self::end_batch`].
+    batch: Vec<Vec<u8>>,
 }
 
 #[derive(Clone, Debug, Default)]
 struct Saved {
+    name: String,
     bytes: Vec<u8>,
-    path: Option<PathBuf>,
+    is_written: bool,
+    /// The path and length of each backup that this run has made.
+    backups: Vec<(PathBuf, usize)>,
 }
 
-/// What became of a save.
+/// Where a save went.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Written(PathBuf),
-    /// The name was taken, so it is here instead.
-    Diverted(PathBuf),
-    /// There is no folder to save in.
-    NotWritten,
+pub struct Written {
+    pub path: PathBuf,
+    pub backup: Option<PathBuf>,
 }
 
 impl Disk {
@@ -65,45 +69,92 @@ impl Disk {
     pub fn catalogue(&self) -> Vec<String> {
         let bundled = self.bundled.iter().map(|(name, _)| name.to_string());
         let in_folder = self.folder().into_iter().flat_map(files_in).map(|(name, _)| name);
-        let mut names: Vec<_> = in_folder.chain(self.saved.keys().cloned()).chain(bundled).collect();
+        let mut names: Vec<_> =
+            in_folder.chain(self.saved.values().map(|saved| saved.name.clone())).chain(bundled).collect();
         names.sort_by_key(|name| name.to_lowercase());
         names.dedup_by_key(|name| name.to_lowercase());
         names
     }
 
-    /// Names match in any letter case.
+    /// What was last saved under the name, or else the file that has it, in any letter case.
     pub fn load(&self, name: &str) -> Option<Vec<u8>> {
-        let as_saved = safe_name(name);
-        if let Some(saved) = self.saved.get(&as_saved.to_lowercase()) {
-            return Some(saved.bytes.clone());
-        }
         let bundled = || self.bundled.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|file| file.1.into());
-        let folders = [&self.folder, &self.save_folder].into_iter().flatten();
-        let mut found = folders.flat_map(|folder| [name, &as_saved].map(|name| find(folder, name))).flatten();
-        found.find_map(|path| read(&path).ok()).or_else(bundled)
+        let names = [saves::distinct(name), name.to_owned(), saves::harmless(name)];
+        names.iter().find_map(|name| self.find(name)).map(|(_, bytes)| bytes).or_else(bundled)
     }
 
-    pub fn save(&mut self, name: &str, bytes: &[u8]) -> io::Result<Outcome> {
-        let name = safe_name(name);
-        let key = name.to_lowercase();
-        let others = || self.saved.iter().filter(|(other, _)| **other != key).map(|(_, saved)| saved.bytes.len());
-        if others().count() >= MOST_FILES || others().sum::<usize>() + bytes.len() > MOST_BYTES {
-            return Err(io::Error::other(format!("a run may save {MOST_FILES} files or {} MiB", MOST_BYTES >> 20)));
-        }
-        let saved = self.saved.entry(key).or_default();
-        saved.bytes = bytes.to_vec();
-        let Some(folder) = &self.save_folder else { return Ok(Outcome::NotWritten) };
-        fs::create_dir_all(folder)?;
-        let existing = find(folder, &name).and_then(|path| Some(folder.join(path.file_name()?)));
-        let (path, diverted) = match saved.path.clone().or(existing.filter(|_| self.overwrite)) {
-            Some(path) => (replace(&path, bytes).map(|()| path)?, false),
-            None => {
-                let path = write_beside(folder, &name, bytes)?;
-                (path.clone(), path != folder.join(&name))
-            }
+    /// A file's own spelling of `name`, and its bytes.
+    fn find(&self, name: &str) -> Option<(String, Vec<u8>)> {
+        let unwritten = self.saved.get(&name.to_lowercase()).filter(|saved| !saved.is_written);
+        unwritten.map(|saved| (saved.name.clone(), saved.bytes.clone())).or_else(|| {
+            let path = [&self.save_folder, &self.folder].into_iter().flatten().find_map(|folder| find(folder, name))?;
+            Some((path.file_name()?.to_str()?.to_owned(), read(&path).ok()?))
+        })
+    }
+
+    /// Says that the saves so far are not part of a sequence with those to come.
+    pub fn end_batch(&mut self) {
+        self.batch.clear();
+    }
+
+    /// Gives `None` if there is no folder to save in.
+    pub fn save(&mut self, name: &str, bytes: &[u8]) -> Result<Option<Written>> {
+        let (file, old) = self.file_for(name, bytes);
+        let merged = old.filter(|_| saves::is_tap(name)).and_then(|old| saves::merged(&old, bytes, &self.batch));
+        self.batch.extend(saves::first_header(bytes).filter(|header| !self.batch.contains(header)));
+        let (key, bytes) = (file.to_lowercase(), merged.unwrap_or_else(|| bytes.to_vec()));
+        let size = |(own, saved): (&String, &Saved)| {
+            saved.backups.iter().map(|backup| backup.1).sum::<usize>() + if *own == key { 0 } else { saved.bytes.len() }
         };
-        saved.path = Some(path.clone());
-        Ok(if diverted { Outcome::Diverted(path) } else { Outcome::Written(path) })
+        let has_room = self.saved.iter().map(size).sum::<usize>() + bytes.len() <= MOST_BYTES;
+        let has_place = self.saved.len() < MOST_FILES || self.saved.contains_key(&key);
+        ensure!(has_room && has_place, "a run may save {MOST_FILES} files or {} MiB", MOST_BYTES >> 20);
+
+        let mut saved = Saved { name: file, bytes, ..self.saved.get(&key).cloned().unwrap_or_default() };
+        let written = self.save_folder.as_ref().map(|folder| saved.write(folder, self.overwrite)).transpose()?;
+        self.saved.insert(key, Saved { is_written: written.is_some(), ..saved });
+        Ok(written)
+    }
+
+    /// The file that a save belongs in, and what that holds now.
+    fn file_for(&self, name: &str, bytes: &[u8]) -> (String, Option<Vec<u8>>) {
+        let distinct = saves::distinct(name);
+        match (self.find(&distinct), saves::harmless(name) == name) {
+            (Some((file, old)), _) => (file, Some(old)),
+            (None, true) => match self.find(name) {
+                Some((file, old)) if saves::belongs_in(name, bytes, &file, &old) => (file, Some(old)),
+                Some(_) => (distinct, None),
+                None => (name.to_owned(), None),
+            },
+            (None, false) => (distinct, None),
+        }
+    }
+}
+
+impl Saved {
+    fn write(&mut self, folder: &Path, overwrite: bool) -> Result<Written> {
+        let path = folder.join(&self.name);
+        fs::create_dir_all(folder).with_context(|| write::cannot_write(&path))?;
+        let Ok(old) = path.symlink_metadata() else {
+            return write::replace(&path, &self.bytes).map(|()| Written { path, backup: None });
+        };
+        ensure!(old.is_file() || find(folder, &self.name).is_some(), "{} is not a file of this folder", path.display());
+        ensure!(!write::is_read_only(&path), "{} is read-only", path.display());
+        let old = read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let is_lost = old != self.bytes && !(saves::is_tap(&self.name) && saves::keeps_all(&old, &self.bytes));
+        let backup = (is_lost && !overwrite).then(|| self.back_up(folder, &old)).transpose()?;
+        write::replace(&path, &self.bytes).map(|()| Written { path, backup })
+    }
+
+    fn back_up(&mut self, folder: &Path, old: &[u8]) -> Result<PathBuf> {
+        let path = if self.backups.len() < MOST_BACKUPS {
+            let mut paths = (1..).map(|number| folder.join(saves::backup(&self.name, number)));
+            paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+        } else {
+            self.backups.pop().unwrap_or_default().0
+        };
+        self.backups.push((path.clone(), old.len()));
+        write::replace(&path, old).map(|()| path)
     }
 }
 
@@ -128,42 +179,8 @@ fn find(folder: &Path, name: &str) -> Option<PathBuf> {
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MOST_BYTES as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-fn safe_name(name: &str) -> String {
-    let is_known = |extension: &str| EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension));
-    let (stem, extension) = name.rsplit_once('.').filter(|(_, extension)| is_known(extension)).unwrap_or((name, "bin"));
-    let is_harmless = |at: usize, c: char| c.is_ascii_alphanumeric() || at > 0 && " -+.$()".contains(c);
-    let harmless = |(at, character)| if is_harmless(at, character) { character } else { '_' };
-    let stem: String = stem.trim().chars().take(LONGEST_NAME).enumerate().map(harmless).collect();
-    let word = stem.split('.').next().unwrap_or("").trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_usable = !stem.is_empty() && !DEVICE_NAMES.iter().any(|device| device.eq_ignore_ascii_case(word));
-    format!("{}{stem}.{extension}", if is_usable { "" } else { "_" })
-}
-
-fn temporary_file(folder: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
-    // Made this way it has the permissions of any new file.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(bytes)?;
-    Ok(file)
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    temporary_file(path.parent().unwrap_or(Path::new(".")), bytes)?.persist(path)?;
-    Ok(())
-}
-
-/// Writes a new file, whole or not at all, under the first of `NAME.EXT`, `NAME-2.EXT`... that is free in any case.
-pub fn write_beside(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
-    let taken: Vec<_> = fs::read_dir(folder)?.flatten().map(|entry| entry.file_name()).collect();
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{stem}-{number}.{extension}")));
-    let free = names.find(|name| !taken.iter().any(|other| other.eq_ignore_ascii_case(name))).unwrap_or_default();
-    let path = folder.join(free);
-    temporary_file(folder, bytes)?.persist_noclobber(&path)?;
-    Ok(path)
+    File::open(path)?.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MOST_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
 }
 
 #[cfg(test)]
@@ -188,36 +205,33 @@ mod tests {
         let outside = root.path().join("outside.bin");
         fs::write(folder.join(".hidden.bin"), "hidden").unwrap();
         #[cfg(unix)]
-        std::os::unix::fs::symlink(&outside, folder.join("link.bin")).unwrap();
+        {
+            std::os::unix::fs::symlink(&outside, folder.join("link.bin")).unwrap();
+            assert_eq!(disk.load("link.bin"), None);
+            assert!(disk.save("link.bin", b"new").is_err());
+        }
         assert_eq!(disk.catalogue(), ["Game.BIN"]);
-        for name in ["../outside.bin", outside.to_str().unwrap(), "..\\x.bin", "link.bin", ".hidden.bin", "..", ""] {
+        for name in ["../outside.bin", outside.to_str().unwrap(), "..\\x.bin", ".hidden.bin", "..", ""] {
             assert_eq!(disk.load(name), None, "{name}");
-            let (Outcome::Written(path) | Outcome::Diverted(path)) = disk.save(name, b"new").unwrap() else { panic!() };
-            assert_eq!(path.parent(), Some(&*folder), "{name}");
+            assert_eq!(disk.save(name, b"new").unwrap().unwrap().path.parent(), Some(&*folder), "{name}");
         }
         assert_eq!(fs::read(outside).unwrap(), b"outside");
         assert_eq!(fs::read_dir(root.path()).unwrap().count(), 2);
     }
 
     #[test]
-    fn saved_names_are_harmless() {
-        let names = ["A B.p", "Makefile", "run.sh", "-rf.tap", "com1.BAS"].map(safe_name);
-        assert_eq!(names, ["A B.p", "Makefile.bin", "run.sh.bin", "_rf.tap", "_com1.BAS"]);
-    }
-
-    #[test]
-    fn an_older_file_is_kept_and_the_runs_own_is_replaced() {
+    fn an_older_file_outlives_any_number_of_saves() {
         let (_root, folder, mut disk) = folders(false);
-        let beside = folder.join("game-2.bin");
         assert_eq!(disk.load("GAME.bin").unwrap(), b"old");
-        assert_eq!(disk.save("game.bin", b"first").unwrap(), Outcome::Diverted(beside.clone()));
-        assert_eq!(disk.save("game.bin", b"second").unwrap(), Outcome::Written(beside.clone()));
-        assert_eq!(fs::read(folder.join("Game.BIN")).unwrap(), b"old");
-        assert_eq!((fs::read(beside).unwrap(), disk.load("GAME.BIN").unwrap()), (b"second".into(), b"second".into()));
+        (0..30).for_each(|version| drop(disk.save("game.bin", &[version]).unwrap()));
+        assert_eq!(Disk::new(Some(folder.clone())).load("game.bin").unwrap(), [29]);
+        assert_eq!(fs::read(folder.join("Game~1.BIN")).unwrap(), b"old");
+        assert_eq!(fs::read(folder.join("Game~10.BIN")).unwrap(), [28]);
+        assert_eq!(fs::read_dir(folder).unwrap().count(), 1 + MOST_BACKUPS);
     }
 
     #[test]
-    fn an_older_file_is_replaced_by_leave() {
+    fn overwrite_keeps_no_backup() {
         let (_root, folder, mut disk) = folders(true);
         disk.save("game.bin", b"new").unwrap();
         assert_eq!(fs::read(folder.join("Game.BIN")).unwrap(), b"new");
@@ -227,7 +241,7 @@ mod tests {
     #[test]
     fn without_a_folder_saves_stay_in_bounded_memory() {
         let mut disk = Disk::default();
-        (0..MOST_FILES).for_each(|n| assert_eq!(disk.save(&format!("{n}.bin"), b"x").unwrap(), Outcome::NotWritten));
+        (0..MOST_FILES).for_each(|n| assert_eq!(disk.save(&format!("{n}.bin"), b"x").unwrap(), None));
         assert!(disk.save("more.bin", b"x").is_err());
         assert_eq!(disk.load("7.BIN").unwrap(), b"x");
     }

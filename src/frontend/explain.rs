@@ -52,8 +52,11 @@ pub fn explain<H: Host>(interpreter: &Interpreter<Desk<H>>, setup: &Setup, end: 
         }
         End::Tape => {
             let name = desk.missing.as_deref().filter(|name| !name.is_empty());
-            let hint =
-                name.map(|name| format!("It looks next for {name}.p, .tap or .tzx in the folder that --disk names."));
+            let hint = name.map(|name| {
+                format!(
+                    "It looks next for {name}.p, .tap or .tzx beside the program, or in the folder that --disk names."
+                )
+            });
             ("LOAD found nothing more on the tape".into(), running, hint)
         }
         End::Rom(address) => {

@@ -1,10 +1,12 @@
 //! The operator with no screen: a script, or lines of standard input that answer INPUT.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::ops::ControlFlow;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
 
-use sinclair_interpreter::{Context, Deadline, Host, Polled, Prompt, Reply, Script, screen_rows};
-use sinclair_machine::{Keys, Machine};
+use sinclair_interpreter::{Context, Deadline, Host, Keystroke, Polled, Prompt, Reply, Script, Warning, screen_rows};
+use sinclair_machine::{Family, Keys, Machine};
 
 use super::capture::Capture;
 use super::signals;
@@ -13,10 +15,18 @@ use crate::output;
 /// Emulated seconds, of which even machine code gets through more than a hundred in a real one.
 const SECONDS_BETWEEN_LOOKS: u64 = 20;
 
+/// No machine has room for a longer line.
+const LONGEST_ANSWER: u64 = 1 << 18;
+const SIGNAL_LATENCY: Duration = Duration::from_millis(50);
+
 pub struct Headless {
     pub script: Script,
     pub capture: Capture,
+    /// Whether the run was stopped because something could not be typed, or was refused.
+    pub is_stuck: bool,
     reads_stdin: bool,
+    /// Whether a refused answer is still in the edit line.
+    is_refused: bool,
     /// The count of statements when an endless PAUSE last began.
     endless_pause: Option<u64>,
     /// When to look next for a signal.
@@ -26,7 +36,8 @@ pub struct Headless {
 impl Headless {
     pub fn new(script: Option<Script>) -> Self {
         let (reads_stdin, capture) = (script.is_none(), Capture::default());
-        Self { script: script.unwrap_or_default(), capture, reads_stdin, endless_pause: None, next_look: 0 }
+        let script = script.unwrap_or_default();
+        Self { script, capture, is_stuck: false, reads_stdin, is_refused: false, endless_pause: None, next_look: 0 }
     }
 }
 
@@ -55,10 +66,37 @@ impl Host for Headless {
     fn read(&mut self, prompt: Prompt, context: &mut Context) -> Reply {
         self.endless_pause = None;
         self.capture.begin(context.machine);
-        if self.reads_stdin && matches!(prompt, Prompt::Number | Prompt::Text) {
-            return answer(context.machine).map_or(Reply::Never, Reply::Line);
+        if self.is_stuck {
+            return Reply::Never;
         }
-        self.script.read(prompt, context)
+        if !self.reads_stdin || !matches!(prompt, Prompt::Number | Prompt::Text) {
+            return self.script.read(prompt, context);
+        }
+        if std::mem::take(&mut self.is_refused) {
+            return Reply::Stroke(Keystroke::Edit);
+        }
+        match answer(context.machine) {
+            // The Spectrum has a backslash of its own, so there it starts no escape.
+            Some(line) if context.machine.model().family() == Family::Spectrum => {
+                Reply::Line(line.replace('\\', r"\{92}"))
+            }
+            Some(line) => Reply::Line(line),
+            None if signals::is_raised() => {
+                self.next_look = 0;
+                Reply::Later
+            }
+            None => Reply::Never,
+        }
+    }
+
+    fn warn(&mut self, warning: Warning) {
+        let is_refused = false;
+        if self.reads_stdin && io::stdin().is_terminal() {
+            self.is_refused |= is_refused;
+        } else {
+            // A script may mean to mend a refused answer with its next step.
+            self.is_stuck |= matches!(warning, Warning::Untypeable(..)) || is_refused && self.reads_stdin;
+        }
     }
 
     fn poll(&mut self, device: Polled, context: &mut Context) {
@@ -77,7 +115,33 @@ fn answer(machine: &Machine) -> Option<String> {
         let rows: Vec<_> = screen_rows(machine).into_iter().filter(|row| !row.is_empty()).collect();
         let _ = write!(io::stderr(), "{}\n? ", rows.join("\n"));
     }
-    let line = signals::uncaught(|| io::stdin().lines().next())?;
-    let line = line.inspect_err(|error| output::warning(format_args!("cannot read standard input: {error}"))).ok()?;
-    Some(line.trim_start_matches('\u{feff}').to_owned())
+    thread_local! {
+        static LINES: Receiver<io::Result<String>> = read_ahead();
+    }
+    while !signals::is_raised() {
+        match LINES.with(|lines| lines.recv_timeout(SIGNAL_LATENCY)) {
+            Ok(Ok(line)) => return Some(line),
+            Ok(Err(error)) => output::warning(format_args!("cannot read standard input: {error}")),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
+    }
+    None
+}
+
+/// The lines of standard input, from a thread of their own, so that a signal can end the wait for one.
+fn read_ahead() -> Receiver<io::Result<String>> {
+    let (sender, lines) = mpsc::sync_channel(64);
+    std::thread::spawn(move || {
+        loop {
+            let mut line = String::new();
+            let read = io::stdin().lock().take(LONGEST_ANSWER).read_line(&mut line);
+            let line = line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned();
+            let is_last = read.is_err();
+            if matches!(read, Ok(0)) || sender.send(read.map(|_| line)).is_err() || is_last {
+                return;
+            }
+        }
+    });
+    lines
 }

@@ -8,6 +8,9 @@ use super::capture::SAMPLE_RATE;
 /// The first line of a script that `--record` wrote.
 pub const RECORDED: &str = "# Recorded by sinclair. Delete this line to keep --record from replacing the file.";
 
+/// Where a `.p` file has FRAMES.
+const P_FRAMES: std::ops::Range<usize> = 43..45;
+
 /// What an output holds.
 #[derive(Clone, Debug)]
 pub enum Kind {
@@ -18,6 +21,7 @@ pub enum Kind {
     Recording,
     Trace,
     Profile,
+    Golden,
     Junit,
     SurveyPage,
     SurveyResults,
@@ -39,6 +43,7 @@ impl Kind {
             Self::Recording => is_recording(&text()),
             Self::Trace => text().lines().take(100).all(is_traced_statement),
             Self::Profile => old.starts_with(b"  seconds  share      runs  line\n"),
+            Self::Golden => text().contains("machine: ") && text().contains("\n== "),
             Self::Junit => old.starts_with(b"<?xml") && text().contains("<testsuite name=\"sinclair\""),
             Self::SurveyPage => old.starts_with(b"<!DOCTYPE") && text().contains("<title>Sinclair survey</title>"),
             Self::SurveyResults => old.starts_with(b"{\n  \"seed\": ") && text().contains("\n  \"programs\": ["),
@@ -50,7 +55,7 @@ impl Kind {
     /// Whether an earlier output may be known only by being equal to the new one.
     pub fn may_lack_a_mark(&self) -> bool {
         // A ZX81's trace reads like a listing.
-        matches!(self, Self::Unmarked | Self::Trace)
+        matches!(self, Self::Unmarked | Self::Trace | Self::Tape(_))
     }
 
     /// Why a file that it does not recognise is kept.
@@ -62,6 +67,7 @@ impl Kind {
             Self::Memory => "is not a dump of memory",
             Self::Recording => "is not a recorded script",
             Self::Profile => "is not a profile",
+            Self::Golden => "is not a golden",
             Self::Junit => "is not an earlier test report",
             Self::SurveyPage | Self::SurveyResults => "is not from an earlier survey",
             Self::Tape(_) => "is not a tape of the same files",
@@ -101,10 +107,12 @@ fn holds_the_same_files(old: &[u8], new: &Tape) -> bool {
     let Ok(old) = (if old.starts_with(b"ZXTape!") { Tape::from_tzx(old) } else { read(old) }) else { return false };
     let (old_files, new_files) = (old.files(model), new.files(model));
     let is_whole = old.warnings().is_empty() && old.extras().is_empty() && old.family() == new.family();
+    // A `.p` file has no name. One that was saved on a machine, or at another time, has another count of frames.
+    let frames = |tape: &Tape| tape.to_p().and_then(|image| image.get(P_FRAMES).map(Vec::from));
     is_whole
+        && frames(&old) == frames(new)
         && old_files.len() == new_files.len()
         && old_files.iter().zip(&new_files).all(|(old, new)| {
-            // A `.p` file has no name.
             let is_named_alike = old.name == new.name || model == Model::Zx81 && old.name.is_none();
             is_named_alike && old.program.is_some() == new.program.is_some()
         })

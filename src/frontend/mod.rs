@@ -4,14 +4,15 @@
 //! time to an operator: [`headless`] takes a script or standard input, and [`live`] a window or a terminal.
 
 pub mod capture;
+mod deck;
 pub mod desk;
 pub mod disk;
 pub mod explain;
 pub mod headless;
-#[allow(dead_code)]
 pub mod kind;
 pub mod live;
 pub mod picture;
 pub mod results;
+pub mod saves;
 pub mod setup;
 pub mod signals;

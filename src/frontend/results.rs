@@ -1,15 +1,16 @@
 //! What a run leaves behind: the JSON result, and the files that were asked for.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
 use sinclair_interpreter::{End, Host, Interpreter};
 
 use super::capture::Capture;
 use super::desk::Desk;
+use super::kind::Kind;
 use super::{explain, picture};
+use crate::write::{Output, Outputs};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Files to write")]
@@ -40,36 +41,56 @@ pub struct ResultFiles {
 }
 
 impl ResultFiles {
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.screenshot, &self.gif, &self.wav, &self.printer, &self.centronics, &self.dump_memory]
-            .into_iter()
-            .flatten()
-    }
-
-    pub fn capture(&self) -> Result<Capture> {
-        Capture::create(self.wav.as_deref(), self.gif.as_deref())
-    }
-
-    pub fn write<H: Host>(&self, interpreter: &mut Interpreter<H>, capture: Capture) -> Result<()> {
-        let captured = capture.finish(interpreter.machine_mut());
-        let machine = interpreter.machine();
-        let printout = |path: &Path| match path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")) {
-            true => picture::paper(machine.printer.paper()),
-            false => as_text(machine.printer.rows()).into_bytes(),
-        };
-        let written = [
-            write(&self.screenshot, |_| picture::screenshot(&machine.unblanked_frame())),
-            write(&self.printer, printout),
-            write(&self.centronics, |_| machine.centronics.bytes().to_vec()),
-            write(&self.dump_memory, |_| interpreter.dump_memory()),
-        ];
-        written.into_iter().chain([captured]).collect()
+    pub fn claim(&self, outputs: &mut Outputs) -> Result<Results> {
+        let printout = if self.printer.as_deref().is_some_and(is_png) { Kind::Png } else { Kind::Unmarked };
+        let mut claim = |path: &Option<PathBuf>, kind| path.as_ref().map(|path| outputs.claim(path, kind)).transpose();
+        Ok(Results {
+            screenshot: claim(&self.screenshot, Kind::Png)?,
+            gif: claim(&self.gif, Kind::Gif)?,
+            wav: claim(&self.wav, Kind::Wav)?,
+            printer: claim(&self.printer, printout)?,
+            centronics: claim(&self.centronics, Kind::Unmarked)?,
+            memory: claim(&self.dump_memory, Kind::Memory)?,
+        })
     }
 }
 
-pub fn write(path: &Option<PathBuf>, contents: impl FnOnce(&Path) -> Vec<u8>) -> Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    fs::write(path, contents(path)).with_context(|| format!("cannot write {}", path.display()))
+/// The same files, once they are known to be safe to write.
+#[derive(Default)]
+pub struct Results {
+    screenshot: Option<Output>,
+    gif: Option<Output>,
+    wav: Option<Output>,
+    printer: Option<Output>,
+    centronics: Option<Output>,
+    memory: Option<Output>,
+}
+
+impl Results {
+    pub fn capture(&mut self) -> Result<Capture> {
+        Capture::create(self.wav.take(), self.gif.take())
+    }
+
+    /// Each file as the run left it, for [`crate::write::commit_finished`].
+    pub fn finish<H: Host>(self, interpreter: &mut Interpreter<H>, capture: Capture) -> Vec<Result<Output>> {
+        let captured = capture.finish(interpreter.machine_mut());
+        let machine = interpreter.machine();
+        let printout = |file: Output| match is_png(file.path()) {
+            true => file.with(picture::paper(machine.printer.paper())),
+            false => file.with(as_text(machine.printer.rows())),
+        };
+        let files = [
+            self.screenshot.map(|file| file.with(picture::screenshot(&machine.unblanked_frame()))),
+            self.printer.map(printout),
+            self.centronics.map(|file| file.with(machine.centronics.bytes())),
+            self.memory.map(|file| file.with(interpreter.dump_memory())),
+        ];
+        files.into_iter().flatten().chain(captured).collect()
+    }
+}
+
+fn is_png(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
 }
 
 pub fn as_text(rows: &[String]) -> String {

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use sinclair_interpreter::{Host, Interpreter, Settings};
+use sinclair_interpreter::{Content, Host, Interpreter, Settings};
 use sinclair_machine::{Attachment, Family, Machine, Model};
 
 use super::desk::Desk;
 use super::disk::Disk;
 use crate::source::{self, Source, SourceArgs};
+use crate::write::Outputs;
 
 pub const DRIVER_NAME: &str = "DRIVER.BIN";
 const DRIVER: &[u8] = include_bytes!("../../programs/driver/DRIVER.BIN");
@@ -53,7 +54,7 @@ pub struct MachineOptions {
     #[arg(long, value_name = "DIR")]
     pub save_dir: Option<PathBuf>,
 
-    /// Let the program replace files that were there before the run
+    /// Let an output replace any file, and a save replace one with no backup
     #[arg(long)]
     pub overwrite: bool,
 }
@@ -102,6 +103,11 @@ impl MachineOptions {
         Ok(())
     }
 
+    /// For a command that reads `inputs` as well as the files that these options name.
+    pub fn outputs<'a>(&'a self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Outputs {
+        Outputs::new(self.overwrite, inputs.into_iter().chain(&self.source.patch).chain(&self.rom))
+    }
+
     /// The program in a file, whose folder is the disk unless another was named.
     pub fn open(&self, path: &Path) -> Result<Setup> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -137,8 +143,8 @@ impl MachineOptions {
             disk.bundle(DRIVER_NAME, DRIVER);
         }
         let rom = self.rom.as_deref().map(source::read).transpose()?;
-        let (disk_holds_tapes, attachments) = (self.disk.is_some(), self.attach.clone());
-        Ok(Setup { source: None, settings, disk, options: self.clone(), disk_holds_tapes, attachments, rom })
+        let attachments = self.attach.clone();
+        Ok(Setup { source: None, settings, disk, options: self.clone(), attachments, rom })
     }
 }
 
@@ -149,25 +155,25 @@ pub struct Setup {
     pub settings: Settings,
     pub disk: Disk,
     pub options: MachineOptions,
-    disk_holds_tapes: bool,
     attachments: Vec<Attachment>,
     rom: Option<Vec<u8>>,
 }
 
 impl Setup {
-    /// For a user who sits at the machine: it has been on for a while, and the disk takes saves and holds tapes.
+    /// For a user who sits at the machine: it has been on for a while, and the disk takes saves.
     pub fn attended(mut self) -> Self {
         self.settings.frames = self.options.clock.unwrap_or_else(rand::random);
         if let Some(folder) = self.options.save_dir.as_deref().or(self.disk.folder()) {
             self.disk.save_in(folder.to_owned(), self.options.overwrite);
         }
-        Self { disk_holds_tapes: true, ..self }
+        self
     }
 
     /// Switches on, with the program (if any) about to run.
     pub fn start<H: Host>(&self, operator: H) -> Result<Interpreter<Desk<H>>> {
         let mut interpreter = self.switch_on(operator)?;
         if let Some(source) = &self.source {
+            interpreter.host_mut().is_loading = matches!(source.content, Content::Tape(_));
             interpreter.start(&source.content).map_err(|_| self.too_large(source))?;
         }
         Ok(interpreter)
@@ -183,7 +189,7 @@ impl Setup {
     }
 
     fn switch_on<H: Host>(&self, operator: H) -> Result<Interpreter<Desk<H>>> {
-        let desk = Desk::new(operator, self.disk.clone(), self.disk_holds_tapes);
+        let desk = Desk::new(operator, self.disk.clone(), self.settings.model.family());
         let mut interpreter = Interpreter::new(&self.settings, desk);
         self.fit(interpreter.machine_mut())?;
         Ok(interpreter)

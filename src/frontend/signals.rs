@@ -1,6 +1,7 @@
 //! Ctrl-C and other requests to end. The first lets the run finish its files and restore the terminal; a second
 //! ends the process at once.
 
+use std::io::IsTerminal;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
@@ -17,10 +18,18 @@ pub fn catch() -> std::io::Result<()> {
         flag::register_conditional_default(signal, BLOCKED.clone())?;
         flag::register(signal, RAISED.clone())?;
     }
-    Ok(())
+    if is_under_nohup() { Ok(()) } else { catch_hang_up() }
 }
 
-/// The same for the terminal's closing. It is apart from `catch`, which must leave `nohup` working.
+/// Linux says whether SIGHUP is ignored. Elsewhere the sign is that `nohup` has taken the terminal away.
+fn is_under_nohup() -> bool {
+    let ignored = std::fs::read_to_string("/proc/self/status").ok().and_then(|status| {
+        u128::from_str_radix(status.lines().find_map(|row| row.strip_prefix("SigIgn:"))?.trim(), 16).ok()
+    });
+    ignored.map_or_else(|| !std::io::stderr().is_terminal(), |signals| signals & 1 != 0)
+}
+
+/// The same for the terminal's closing, which may be signalled twice.
 pub fn catch_hang_up() -> std::io::Result<()> {
     #[cfg(unix)]
     flag::register(signal_hook::consts::SIGHUP, RAISED.clone())?;

@@ -174,7 +174,7 @@ fn screen(session: &mut Session, file: &str) -> Result<()> {
     let path = path(file, "png");
     ensure!(source::extension(&path.to_string_lossy()) == "png", "a picture's name must end in .png");
     if !path.exists() || session.agrees(&format!("Replace {}?", path.display())) {
-        source::write(&path, &picture::screenshot(&session.interpreter.machine().unblanked_frame()))?;
+        crate::write::replace(&path, &picture::screenshot(&session.interpreter.machine().unblanked_frame()))?;
         session.hint(&format!("Saved {}.", path.display()));
     }
     Ok(())
@@ -212,7 +212,7 @@ fn save(session: &mut Session, file: &str) -> Result<()> {
     let mut source = SourceArgs::default().open_bytes(&format!("{}.bas", source::stem(&name)), text.as_bytes())?;
     source.attachments = session.setup.source.iter().flat_map(|source| source.attachments.clone()).collect();
     source.text = None;
-    convert::save(&source, true, &path)?;
+    convert::save(&source, true, &path, crate::write::Outputs::new(true, [&path]))?;
     session.hint(&format!("Saved {} in {name}.", count(program.lines().count(), "line")));
     session.work.mark_saved();
     session.saved_as = Some(path);

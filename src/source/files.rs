@@ -1,7 +1,7 @@
 //! Whole files and zip members, read within the limits and written all at once.
 
 use std::fs::File;
-use std::io::{Cursor, Read, Write};
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -32,22 +32,6 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         MOST_FILE / MIB
     );
     Ok(bytes)
-}
-
-/// Replaces a file all at once, so that a failure leaves the old one whole.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let attempt = || -> std::io::Result<()> {
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        file.write_all(bytes)?;
-        if let Ok(old) = target.metadata() {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.persist(target)?;
-        Ok(())
-    };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub fn is_tape(file: &str) -> bool {

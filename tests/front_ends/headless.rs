@@ -129,20 +129,18 @@ fn a_headless_run_saves_only_where_it_is_told_to_and_replaces_nothing() {
     assert!(folder.sinclair("run a.bas --headless --disk .", "").stderr.contains("--save-dir"));
     assert_eq!(count("."), 1);
     folder.sinclair("run a.bas --headless --save-dir saves", "");
-    assert_eq!((count("."), folder.read("saves/_._x.bin")), (2, b"A".to_vec()));
-    assert!(folder.sinclair("run a.bas --headless --save-dir .", "").stderr.contains("saved as ./a-2.bas"));
+    assert_eq!((count("."), count("saves")), (2, 3));
+    assert!(folder.sinclair("run a.bas --headless --save-dir .", "").stderr.contains("saved ./a@"));
     assert_eq!(folder.text("a.bas"), listing);
-    folder.sinclair("run a.bas --headless --save-dir . --overwrite", "");
-    assert_eq!(folder.read("a.bas"), folder.read("a-2.bas"));
 }
 
 #[test]
 fn a_program_loads_its_next_part_from_the_disk_folder() {
     let folder = Folder::with("# machine: zx81\n10 LOAD \"TWO\"");
     folder.write("two.bas", "# machine: zx81\n10 SAVE \"TWO\"\n20 PRINT \"SECOND\"");
-    folder.sinclair("run two.bas --headless --save-dir .", "");
     assert_eq!(folder.sinclair("run a.bas --headless", "").status, 3);
-    assert!(folder.sinclair("run a.bas --headless --disk .", "").stdout.starts_with("SECOND\n"));
+    folder.sinclair("run two.bas --headless --save-dir .", "");
+    assert!(folder.sinclair("run a.bas --headless", "").stdout.starts_with("SECOND\n"));
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod survey;
 mod terminal;
 #[cfg(target_os = "linux")]
 mod window;
+mod work;
 
 use std::fs;
 use std::io::Write;

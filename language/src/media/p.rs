@@ -5,7 +5,7 @@ use sinclair_machine::{Family, Model};
 
 use super::{Tape, TapeError, TapeFile, name_text, word};
 use crate::charset::{self, INVERSE};
-use crate::listing::Program;
+use crate::listing::{Line, Program};
 
 const VERSN: usize = 16393;
 const D_FILE: usize = 16396;
@@ -28,6 +28,7 @@ const CDFLAG: usize = 16443;
 const PRBUFF: usize = 16444;
 const MEMBOT: usize = 16477;
 const PROGRAM: usize = 16509;
+const RAMTOP_2K: usize = 18432;
 
 const NEWLINE: u8 = charset::newline(Family::Zx81);
 const END_MARKER: u8 = 0x80;
@@ -92,7 +93,10 @@ fn program(model: Model, image: &[u8]) -> Option<Program> {
     Some(program)
 }
 
-/// What a 16K machine in SLOW mode would save, with a clear screen.
+/// What a machine in SLOW mode would save, with a clear screen.
+///
+/// A program that may fit in 2K gets the collapsed display file of a small machine, which a 16K one expands when a
+/// command is entered. One that starts by itself keeps the full file if it may reach into it.
 pub(super) fn image(program: &Program) -> Vec<u8> {
     let mut system = [0; PROGRAM - VERSN];
     // T_ADDR is where the ROM's table of command syntax stands after a SAVE.
@@ -104,7 +108,11 @@ pub(super) fn image(program: &Program) -> Vec<u8> {
     for (address, value) in [(DF_SZ, 2), (MARGIN, margin), (PR_CC, 188), (CDFLAG, 64), (PRBUFF + 32, NEWLINE)] {
         system[address - VERSN] = value;
     }
-    let screen = [vec![NEWLINE], [&[0; 32][..], &[NEWLINE]].concat().repeat(24)].concat();
+    let reaches_in = |line: Line| ["PEEK", "POKE", "USR"].iter().any(|keyword| line.text().contains(keyword));
+    let is_small = PROGRAM + program.bytes().len() + program.variables().len() < RAMTOP_2K;
+    let is_collapsed = is_small && !(program.autostart().is_some() && program.lines().any(reaches_in));
+    let row = [vec![0; if is_collapsed { 0 } else { 32 }], vec![NEWLINE]].concat();
+    let screen = [vec![NEWLINE], row.repeat(24)].concat();
     assemble(&system, program, &screen, 1)
 }
 

@@ -16,6 +16,8 @@ use serde::Serialize;
 use walkdir::{DirEntry, WalkDir};
 
 use self::examine::{Outcome, Record};
+use crate::frontend::kind::Kind;
+use crate::write::{self, Outputs};
 use crate::{output, source};
 
 const EXAMPLES: &str = "\
@@ -34,6 +36,10 @@ pub struct Args {
     /// Where to write results.json and index.html
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+
+    /// Replace those two files, whatever they hold
+    #[arg(long)]
+    overwrite: bool,
 
     #[command(flatten)]
     trial: Trial,
@@ -62,12 +68,15 @@ struct Results<'a> {
     programs: &'a [Record],
 }
 
-pub fn execute(Args { folder, out, trial }: Args) -> Result<ExitCode> {
+pub fn execute(Args { folder, out, overwrite, trial }: Args) -> Result<ExitCode> {
     folder.read_dir().with_context(|| format!("cannot read the folder {}", folder.display()))?;
     let mut files: Vec<_> = WalkDir::new(&folder).sort_by_file_name().into_iter().filter_entry(is_visible).collect();
     files.retain(|file| file.as_ref().map_or(true, may_hold_programs));
     ensure!(!files.is_empty(), "{} holds no listing, page, tape or zip", folder.display());
     fs::create_dir_all(&out).with_context(|| format!("cannot make the folder {}", out.display()))?;
+    let (mut outputs, index) = (Outputs::new(overwrite, [&folder]), out.join("index.html"));
+    let page = outputs.claim(&index, Kind::SurveyPage)?;
+    let json = outputs.claim(&out.join("results.json"), Kind::SurveyResults)?;
 
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} files, {eta} left")?;
     let progress = ProgressBar::new(files.len() as u64).with_style(style);
@@ -81,11 +90,10 @@ pub fn execute(Args { folder, out, trial }: Args) -> Result<ExitCode> {
 
     let summary = summary(files.len(), &records);
     let results = serde_json::to_string_pretty(&Results { trial: &trial, programs: &records })? + "\n";
-    source::write(&out.join("results.json"), results.as_bytes())?;
     let method = format!("Each had up to {} emulated seconds, with made-up input.", trial.max_seconds);
-    let (index, title) = (out.join("index.html"), folder.canonicalize()?);
+    let title = folder.canonicalize()?;
     let title = title.file_name().unwrap_or_default().to_string_lossy();
-    source::write(&index, page::page(&title, &format!("{summary} {method}"), &records).as_bytes())?;
+    write::commit([json.with(results)?, page.with(page::page(&title, &format!("{summary} {method}"), &records))?])?;
     output::print(format!("{summary}\nThe report is {}\n", index.display()))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -6,7 +6,7 @@ mod golden;
 mod junit;
 mod play;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 use std::{fs, io};
@@ -16,7 +16,9 @@ use rayon::prelude::*;
 
 use self::discover::Scenario;
 use self::golden::Golden;
-use crate::{output, source};
+use crate::frontend::kind::Kind;
+use crate::output;
+use crate::write::{self, Output, Outputs};
 
 const EXAMPLES: &str = "\
 game.bas is run with game.script and compared with game.golden. More scenarios are game.NAME.script and
@@ -44,6 +46,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
 
+    /// Let --junit and --update replace any file
+    #[arg(long)]
+    overwrite: bool,
+
     /// Fail a run that goes on for longer, in emulated time, unless its script has its own `# max-seconds:`
     #[arg(long, value_name = "N", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
     max_seconds: u32,
@@ -69,6 +75,7 @@ impl Outcome {
 }
 
 pub fn execute(args: Args) -> Result<ExitCode> {
+    let junit = args.junit.as_deref().map(|path| claim_report(path, &args)).transpose()?;
     let scenarios = discover::scenarios(&args.paths, args.update)?;
     let paths = args.paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
     ensure!(!scenarios.is_empty(), "no tests found in {paths}; `sinclair test --update FILE` records one");
@@ -78,11 +85,15 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         Outcome { name: scenario.name(), verdict, time: start.elapsed() }
     };
     let outcomes: Vec<Outcome> = scenarios.par_iter().map(outcome).collect();
-    output::print_styled(&summary(&outcomes, args.update))?;
-    if let Some(path) = &args.junit {
-        source::write(path, junit::report(&outcomes).as_bytes())?;
-    }
+    let printed = output::print_styled(&summary(&outcomes, args.update));
+    write::commit_finished(junit.map(|file| file.with(junit::report(&outcomes))))?;
+    printed?;
     Ok(if outcomes.iter().any(Outcome::has_failed) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+fn claim_report(path: &Path, args: &Args) -> Result<Output> {
+    fs::create_dir_all(path.with_file_name("")).with_context(|| write::cannot_write(path))?;
+    Outputs::new(args.overwrite, &args.paths).claim(path, Kind::Junit)
 }
 
 fn judge(scenario: &Scenario, args: &Args) -> Result<Verdict> {
@@ -97,7 +108,7 @@ fn judge(scenario: &Scenario, args: &Args) -> Result<Verdict> {
     if differences.is_empty() {
         Ok(Verdict::Passed)
     } else if args.update {
-        record(scenario, expected.as_deref().unwrap_or(""), &actual)?;
+        record(scenario, expected.as_deref().unwrap_or(""), &actual, Outputs::new(args.overwrite, &scenario.program))?;
         Ok(Verdict::Recorded(end))
     } else {
         Ok(Verdict::Failed(differences))
@@ -112,7 +123,7 @@ fn compare(scenario: &Scenario, expected: &str, actual: &Golden) -> Result<Strin
         let difference = fs::read(&golden).map_err(Into::into).and_then(|golden| difference::pixels(&golden, png));
         match difference.unwrap_or_else(|error| Some(format!("cannot read it: {error}"))) {
             Some(difference) => {
-                let hint = source::write(&beside, png).map(|()| format!("; see {}", beside.display()));
+                let hint = write::replace(&beside, png).map(|()| format!("; see {}", beside.display()));
                 differences += &format!("{}: {difference}{}\n", golden.display(), hint.unwrap_or_default());
             }
             None => remove(beside)?,
@@ -121,12 +132,13 @@ fn compare(scenario: &Scenario, expected: &str, actual: &Golden) -> Result<Strin
     Ok(differences)
 }
 
-fn record(scenario: &Scenario, old: &str, new: &Golden) -> Result<()> {
+fn record(scenario: &Scenario, old: &str, new: &Golden, mut outputs: Outputs) -> Result<()> {
+    let mut files = vec![outputs.claim(&scenario.file("golden"), Kind::Golden)?.with(&new.text)?];
     for (extension, png) in &new.pictures {
-        source::write(&scenario.file(extension), png)?;
-        remove(actual_picture(scenario, extension))?;
+        files.push(outputs.claim(&scenario.file(extension), Kind::Png)?.with(png)?);
     }
-    source::write(&scenario.file("golden"), new.text.as_bytes())?;
+    write::commit(files)?;
+    new.pictures.iter().try_for_each(|(extension, _)| remove(actual_picture(scenario, extension)))?;
     let mut stale = golden::pictures_named(old).filter(|old| new.pictures.iter().all(|(kept, _)| kept != old));
     stale.try_for_each(|extension| remove(scenario.file(extension)).and(remove(actual_picture(scenario, extension))))
 }

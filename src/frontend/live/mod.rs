@@ -24,11 +24,13 @@ use self::speaker::Speaker;
 use self::terminal::Terminal;
 use self::window::Window;
 use super::desk::Desk;
-use super::results::{self, ResultFiles};
+use super::kind::{Kind, RECORDED};
+use super::results::Results;
 use super::setup::Setup;
 use super::{explain, signals};
 use crate::debug::observer::Observer;
 use crate::output;
+use crate::write::{self, Outputs};
 
 const USUAL_SCALE: u8 = 3;
 
@@ -67,7 +69,8 @@ pub enum Start {
 pub fn play(
     setup: Setup,
     options: &LiveOptions,
-    files: &ResultFiles,
+    mut outputs: Outputs,
+    mut files: Results,
     budget: Budget,
     start: Start,
     observer: &mut Observer,
@@ -81,11 +84,7 @@ pub fn play(
         Ok(interpreter)
     };
     let mut interpreter = switch_on()?;
-    // An hour's play must not be lost to a misspelt folder.
-    for path in files.paths().chain(&options.record) {
-        let folder = std::path::absolute(path)?.with_file_name("");
-        folder.read_dir().with_context(|| format!("cannot write {}", path.display()))?;
-    }
+    let record = options.record.as_ref().map(|path| outputs.claim(path, Kind::Recording)).transpose()?;
     signals::catch()?;
     let name = setup.source.as_ref().map_or("BASIC", |source| &source.name);
     let mut seat = Seat {
@@ -115,11 +114,12 @@ pub fn play(
     explain::hardware_warnings(interpreter.machine()).iter().for_each(output::warning);
     explain::tell(&interpreter, &setup, end);
     let steps = interpreter.host_mut().operator.record.take().unwrap_or_default().steps;
-    let recorded = results::write(&options.record, |path| (setup.header(path) + &steps).into_bytes());
-    files.write(&mut interpreter, seat.capture).and(recorded).and(observed)?;
+    let script = |path: &_| format!("{RECORDED}\n{}{steps}", setup.header(path));
+    let recorded = record.zip(options.record.as_deref()).map(|(file, path)| file.with(script(path)));
+    write::commit_finished(files.finish(&mut interpreter, seat.capture).into_iter().chain(recorded).chain(observed))?;
     match request {
         Some(Request::Failure(error)) => Err(error),
-        _ => Ok(explain::exit_status(end, None)),
+        _ => Ok(explain::exit_status(end, None).max(interpreter.host().failure_status())),
     }
 }
 

@@ -13,7 +13,7 @@ use super::pace::{Pace, Speed};
 use super::record::Record;
 use super::speaker::Speaker;
 use crate::frontend::capture::{Capture, FIRST_STATEMENT, SAMPLE_RATE};
-use crate::frontend::{disk, picture, signals};
+use crate::frontend::{picture, signals};
 use crate::output;
 
 /// The console is not attended to more often than this, however fast the machine runs.
@@ -243,7 +243,7 @@ impl Host for Player {
 }
 
 fn take_screenshot(machine: &Machine) {
-    match disk::write_beside(Path::new("."), "screenshot.png", &picture::screenshot(&machine.unblanked_frame())) {
+    match crate::write::beside(Path::new("."), "screenshot.png", &picture::screenshot(&machine.unblanked_frame())) {
         Ok(path) => output::note(format_args!("saved {}", path.display())),
         Err(error) => output::warning(format_args!("the screenshot was not saved: {error}")),
     }
