@@ -1,8 +1,9 @@
-//! How BASIC lays out memory: the system variables, and the formats of lines and variables.
+//! How BASIC lays out memory: the system variables, and the formats of lines, variables and tape headers.
 
 pub mod line;
 pub mod spectrum;
 mod system;
+pub mod tape;
 pub mod variable;
 pub mod zx81;
 

@@ -7,6 +7,7 @@ use super::pieces::{Kind, spelling, words};
 use super::program::Program;
 use super::reader::Attempt;
 use crate::keyword::Keyword;
+use crate::profile::{Firmware, Profile};
 
 /// A listing this long that needs nothing of the Spectrum's was most likely written without one.
 const LONG_ENOUGH: usize = 8;
@@ -65,5 +66,16 @@ pub fn needs_timex(program: &Program) -> bool {
     let has_address = numbers(&timex).any(|number| {
         matches!(number, (Some(Keyword::Out), 244..=246 | 255) | (Some(Keyword::Usr | Keyword::Poke), 26710..=26720))
     });
-    program.model().family() == Family::Spectrum && (has_keyword || has_address)
+    program.model().family() == Family::Spectrum && (has_keyword || has_address) && !clears_too_low_for_timex(program)
+}
+
+/// Whether a program has a CLEAR that only the Spectrum can obey, because the TS2068 keeps its programs higher up.
+/// One that first asks which machine it is on may have a CLEAR for each.
+pub fn clears_too_low_for_timex(program: &Program) -> bool {
+    let end_on = |model| match &Profile::of(model).firmware {
+        Firmware::Spectrum(quirks) => u32::from(quirks.prog) + program.bytes.len() as u32,
+        Firmware::Zx81(_) => 0,
+    };
+    let clears = numbers(program).filter_map(|(keyword, number)| (keyword == Some(Keyword::Clear)).then_some(number));
+    clears.max().is_some_and(|highest| (end_on(Model::Zx48)..end_on(Model::Ts2068)).contains(&highest))
 }

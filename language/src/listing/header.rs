@@ -6,7 +6,7 @@ use std::ops::Range;
 use sinclair_machine::Model;
 
 use super::notation::Notation;
-use super::program::LINE_NUMBER_LIMIT;
+use super::program::{GRAPHICS_LENGTH, LINE_NUMBER_LIMIT};
 use super::row::Row;
 
 pub(super) const MACHINE: &str = "machine";
@@ -14,6 +14,7 @@ pub(super) const NOTATION: &str = "notation";
 pub(super) const NAME: &str = "name";
 pub(super) const AUTOSTART: &str = "autostart";
 pub(super) const VARIABLES: &str = "saved-variables";
+pub(super) const GRAPHICS: &str = "saved-graphics";
 pub(super) const TAIL: &str = "after-lines";
 const ATTACH: &str = "attach";
 
@@ -34,6 +35,7 @@ pub(super) struct Header {
     pub has_comments: bool,
     pub attachments: Vec<String>,
     pub variables: Vec<u8>,
+    pub graphics: Vec<u8>,
     pub tail: Vec<u8>,
     /// What follows `Var` in each of BASin's lines.
     pub basin_variables: Vec<Row>,
@@ -89,6 +91,11 @@ impl Header {
             AUTOSTART | "!basic-start" => self.autostart = Some(value.parse().map_err(|_| wanted("a line number"))?),
             ATTACH => self.attachments.extend(value.split([',', ' ']).filter(|name| !name.is_empty()).map(Into::into)),
             VARIABLES => self.variables.extend(from_hex(value).ok_or_else(|| wanted("pairs of hex digits"))?),
+            GRAPHICS => {
+                let fits = |bytes: &Vec<u8>| self.graphics.len() + bytes.len() <= GRAPHICS_LENGTH;
+                let bytes = from_hex(value).filter(fits);
+                self.graphics.extend(bytes.ok_or_else(|| wanted("pairs of hex digits, 168 at most in all"))?);
+            }
             TAIL => self.tail.extend(from_hex(value).ok_or_else(|| wanted("pairs of hex digits"))?),
             "!basic-vars" => {
                 let bytes = value.trim_matches(['[', ']']).split(',').map(str::trim).filter(|byte| !byte.is_empty());

@@ -27,7 +27,7 @@ mod writer;
 use sinclair_machine::Model;
 
 use glyphs::Glyph;
-pub use guess::needs_timex;
+pub use guess::{clears_too_low_for_timex, needs_timex};
 pub use lister::{characters, line_text, list};
 pub use notation::{Notation, UnknownNotation};
 pub use numbers::{hide_numbers, strip_numbers};

@@ -10,12 +10,18 @@ pub const HIGHEST_TYPED_LINE: u16 = 9999;
 /// A line's number and length.
 pub const LINE_HEADER: usize = 4;
 
+/// The 21 user-defined graphics take this many bytes.
+pub const GRAPHICS_LENGTH: usize = 168;
+
 /// Stored lines, with the variables and the starting line that were saved with them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
     pub model: Model,
     pub bytes: Vec<u8>,
     pub variables: Vec<u8>,
+    /// These are the user-defined graphics, if it was taken from a snapshot that had any.
+    #[doc(hidden)]
+    pub graphics: Vec<u8>,
     pub autostart: Option<u16>,
     pub name: Option<String>,
 }
@@ -44,7 +50,8 @@ impl Line<'_> {
 impl Program {
     /// `variables` is the variables area without its end marker.
     pub fn from_memory(model: Model, program: &[u8], variables: &[u8]) -> Self {
-        Self { model, bytes: program.to_vec(), variables: variables.to_vec(), autostart: None, name: None }
+        let (bytes, variables) = (program.to_vec(), variables.to_vec());
+        Self { model, bytes, variables, graphics: Vec::new(), autostart: None, name: None }
     }
 
     /// The machine that it is for.

@@ -193,7 +193,8 @@ impl Attempt {
         dialect.spells_tokens |= bodies.iter().any(|body| gives_val_a_token(model, body));
 
         let header = &layout.header;
-        let program = Program::from_memory(model, &[], &header.variables);
+        let program =
+            Program { graphics: header.graphics.clone(), ..Program::from_memory(model, &[], &header.variables) };
         let program = Program { autostart: header.autostart, name: header.name.clone(), ..program };
         let notes = assumed.map(str::to_owned).into_iter().collect();
         let mut attempt = Self { program, notation, faults: 0, notes, errors: Vec::new(), sources: Vec::new() };

@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use sinclair_machine::Model;
 
-use super::header::{AUTOSTART, MACHINE, NAME, NOTATION, TAIL, VARIABLES};
+use super::header::{AUTOSTART, GRAPHICS, MACHINE, NAME, NOTATION, TAIL, VARIABLES};
 use super::lister::{self, hex};
 use super::notation::Notation;
 use super::pieces::{Kind, pieces};
@@ -32,7 +32,7 @@ impl Program {
         for line in self.lines() {
             rest += &format!("{} {}\n", line.number(), exact_text(&dialect, line.body));
         }
-        for (key, bytes) in [(TAIL, self.tail()), (VARIABLES, self.variables())] {
+        for (key, bytes) in [(TAIL, self.tail()), (VARIABLES, self.variables()), (GRAPHICS, &self.graphics)] {
             rest.extend(bytes.chunks(BYTES_IN_A_ROW).map(|bytes| format!("# {key}: {}\n", hex(bytes))));
         }
         // An ordinary program needs no more said, and can then be edited as freely as any listing.

@@ -1,18 +1,19 @@
-//! The Spectrum saves a header and then a block of data. Each block is a flag, the bytes, and the XOR of all those.
-//! A `.tap` file is the blocks, each after its length.
+//! A `.tap` file is a Spectrum's blocks, each after its length.
 
 use sinclair_machine::{Family, Model};
 
 use super::{Tape, TapeError, TapeFile, name_text, word};
+use crate::layout::spectrum::{DISPLAY_FILE, PRINTER_BUFFER};
+use crate::layout::tape::{DATA_FLAG, FileType, Header, NO_AUTOSTART, block, checksum, contents, padded_name};
+use crate::listing::program::GRAPHICS_LENGTH;
 use crate::listing::{self, Program};
 
-const HEADER_FLAG: u8 = 0;
-const DATA_FLAG: u8 = 255;
-const HEADER_LENGTH: usize = 19;
-const NAME_LENGTH: usize = 10;
-/// A starting line from here up means none.
-const NO_AUTOSTART: usize = 0x8000;
-const SCREEN: (usize, usize) = (16384, 6912);
+const SCREEN: (u16, u16) = (DISPLAY_FILE, PRINTER_BUFFER - DISPLAY_FILE);
+/// This is `1 LOAD ""CODE USR "a": LOAD ""`.
+const GRAPHICS_LOADER: &[u8] = b"\0\x01\x0D\0\xEF\"\"\xAF\xC0\"a\":\xEF\"\"\r";
+const GRAPHICS_NAME: [u8; 10] = *b"saved UDGs";
+const USUAL_GRAPHICS: u16 = 65368;
+const BLOCKS_WITH_GRAPHICS: usize = 6;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Tape, TapeError> {
     let (mut tape, mut at) = (Tape::new(Family::Spectrum, Vec::new()), 0);
@@ -29,15 +30,28 @@ pub(super) fn read(bytes: &[u8]) -> Result<Tape, TapeError> {
         }
         at += 2 + length;
     }
-    let lacks_data = tape.blocks.last().is_some_and(|block| is_header(block));
+    let lacks_data = tape.blocks.last().is_some_and(|block| Header::in_block(block).is_some());
     tape.survive(fault.or(lacks_data.then(|| TapeError::new(bytes.len(), "the tape is cut off after a header"))))
+}
+
+/// Whether a file starts with a whole header, or is whole blocks from end to end.
+pub(super) fn is_one(bytes: &[u8]) -> bool {
+    fn split(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+        let (block, rest) = bytes.get(2..)?.split_at_checked(word(bytes, 0)?)?;
+        (block.len() > 2 && checksum(block) == 0).then_some((block, rest))
+    }
+    let blocks = || std::iter::successors(split(bytes), |(_, rest)| split(rest));
+    blocks().next().is_some_and(|(first, _)| first.len() < 32 && Header::in_block(first).is_some())
+        || blocks().last().is_some_and(|(_, rest)| rest.is_empty())
 }
 
 /// Adds the block that lies at `offset` of a file.
 pub(super) fn push(tape: &mut Tape, block: &[u8], offset: usize) -> Result<(), TapeError> {
-    super::check_room(tape, offset)?;
-    tape.blocks.push(block.to_vec());
-    if checksum(block) != 0 {
+    let header = tape.blocks.last().and_then(|last| Header::in_block(last));
+    // LOAD stops at the length that the header gave, and takes the next byte for the checksum.
+    let loaded = header.and_then(|header| block.get(..header.block_length())).unwrap_or(block);
+    tape.push(block.to_vec(), None).map_err(|cause| TapeError::new(offset, cause))?;
+    if checksum(block) != 0 && checksum(loaded) != 0 && !(block.len() > 19 && Header::in_block(block).is_some()) {
         tape.warnings.push(TapeError::new(offset, format!("block {} has a bad checksum", tape.blocks.len())));
     }
     Ok(())
@@ -51,63 +65,97 @@ pub(super) fn write(blocks: &[Vec<u8>]) -> Option<Vec<u8>> {
     Some(file)
 }
 
-fn checksum(bytes: &[u8]) -> u8 {
-    bytes.iter().fold(0, |sum, byte| sum ^ byte)
-}
-
-fn is_header(block: &[u8]) -> bool {
-    block.len() == HEADER_LENGTH && block[0] == HEADER_FLAG && block[1] <= 3
-}
-
-fn contents(block: &[u8]) -> &[u8] {
-    block.get(1..block.len().saturating_sub(1)).unwrap_or_default()
+/// The header at a block, and the data that follows it.
+fn saved_at(blocks: &[Vec<u8>], block: usize) -> Option<(Header, &[u8])> {
+    let data = blocks.get(block + 1).filter(|data| Header::in_block(data).is_none())?;
+    Some((Header::in_block(blocks.get(block)?)?, contents(data)))
 }
 
 pub(super) fn files(model: Model, blocks: &[Vec<u8>]) -> Vec<TapeFile> {
     let (mut files, mut block) = (Vec::new(), 0);
     while let Some(first) = blocks.get(block) {
-        let data = blocks.get(block + 1).filter(|data| is_header(first) && !is_header(data));
-        files.push(match data {
-            Some(data) => file(model, block, first, contents(data)),
+        if let Some(file) = file_with_graphics(model, blocks, block) {
+            files.push(file);
+            block += BLOCKS_WITH_GRAPHICS;
+            continue;
+        }
+        let saved = saved_at(blocks, block);
+        files.push(match saved {
+            Some((header, data)) => file(model, block, header, data),
             None => {
-                let description = if is_header(first) { "header with no data" } else { "data with no header" }.into();
-                TapeFile { block, name: None, description, length: contents(first).len(), program: None }
+                let is_header = Header::in_block(first).is_some();
+                let description = if is_header { "header with no data" } else { "data with no header" }.into();
+                TapeFile { block, name: None, description, length: contents(first).len(), program: None, place: None }
             }
         });
-        block += 1 + usize::from(data.is_some());
+        block += 1 + usize::from(saved.is_some());
     }
     files
 }
 
-fn file(model: Model, block: usize, header: &[u8], data: &[u8]) -> TapeFile {
-    let name = name_text(Family::Spectrum, &header[2..][..NAME_LENGTH]);
-    let [length, start, program_length] = [12, 14, 16].map(|at| word(header, at).unwrap_or(0));
-    let letter = char::from(b'`' | header[15] & 31);
-    let description = match header[1] {
-        0 if start < NO_AUTOSTART => format!("program LINE {start}"),
-        0 => "program".to_owned(),
-        1 => format!("DATA {letter}()"),
-        2 => format!("DATA {letter}$()"),
-        _ if (start, length) == SCREEN => "SCREEN$".to_owned(),
-        _ => format!("CODE {start},{length}"),
+fn file(model: Model, block: usize, header: Header, data: &[u8]) -> TapeFile {
+    let Header { file_type, length, start, .. } = header;
+    let name = name_text(Family::Spectrum, &header.name);
+    let letter = char::from(b'`' | start.to_be_bytes()[0] & 31);
+    let description = match file_type {
+        FileType::Program if start < NO_AUTOSTART => format!("program LINE {start}"),
+        FileType::Program => "program".to_owned(),
+        FileType::Numbers => format!("DATA {letter}()"),
+        FileType::Characters => format!("DATA {letter}$()"),
+        FileType::Bytes if (start, length) == SCREEN => "SCREEN$".to_owned(),
+        FileType::Bytes => format!("CODE {start},{length}"),
     };
-    let program = (header[1] == 0).then(|| {
-        let data = &data[..length.min(data.len())];
-        let (lines, variables) = data.split_at(program_length.min(data.len()));
-        let autostart = (start < NO_AUTOSTART).then_some(start as u16);
+    let program = (file_type == FileType::Program).then(|| {
+        let data = &data[..data.len().min(length.into())];
+        let (lines, variables) = data.split_at(data.len().min(header.program_length.into()));
+        let autostart = (start < NO_AUTOSTART).then_some(start);
         Program { autostart, name: Some(name.clone()), ..Program::from_memory(model, lines, variables) }
     });
-    TapeFile { block, name: Some(name), description, length: data.len(), program }
+    TapeFile { block, name: Some(name), description, length: data.len(), program, place: None }
 }
 
-/// The header and data that saving `program` makes.
+/// The program that [`blocks`] saved with its graphics, if one starts at `block`.
+fn file_with_graphics(model: Model, blocks: &[Vec<u8>], block: usize) -> Option<TapeFile> {
+    saved_at(blocks, block).filter(|loader| loader.1 == GRAPHICS_LOADER)?;
+    let is_graphics = |(header, data): &(Header, &[u8])| {
+        header.file_type == FileType::Bytes
+            && header.name == GRAPHICS_NAME
+            && (1..=GRAPHICS_LENGTH).contains(&data.len())
+    };
+    let graphics = saved_at(blocks, block + 2).filter(is_graphics)?.1;
+    let (header, data) = saved_at(blocks, block + 4)?;
+    let mut file = file(model, block, header, data);
+    file.program.as_mut()?.graphics = graphics.to_vec();
+    file.description += " with graphics";
+    Some(file)
+}
+
+/// How many blocks the program that starts at `block` has.
+pub(super) fn count_blocks(blocks: &[Vec<u8>], block: usize) -> usize {
+    file_with_graphics(Model::Zx48, blocks, block).map_or(2, |_| BLOCKS_WITH_GRAPHICS)
+}
+
+/// The blocks that put `program` in memory at `LOAD ""`. Its graphics need a loader and a file of their own before it.
 pub(super) fn blocks(program: &Program) -> Vec<Vec<u8>> {
+    let (file_type, length) = (FileType::Bytes, program.graphics.len() as u16);
+    if length == 0 {
+        return saved(program);
+    }
+    let loader = Program::from_memory(program.model(), GRAPHICS_LOADER, &[]);
+    let loader = Program { autostart: Some(1), name: program.name.clone(), ..loader };
+    let header = Header { file_type, name: GRAPHICS_NAME, length, start: USUAL_GRAPHICS, program_length: NO_AUTOSTART };
+    [saved(&loader), vec![header.to_block(), block(DATA_FLAG, &program.graphics)], saved(program)].concat()
+}
+
+/// The header and data that SAVE makes.
+fn saved(program: &Program) -> Vec<Vec<u8>> {
     let data = [program.bytes(), program.variables()].concat();
-    let mut header = listing::known_characters(program.model(), program.name().unwrap_or("program"));
-    header.resize(NAME_LENGTH, b' ');
-    header.insert(0, 0);
-    let start = program.autostart().map_or(NO_AUTOSTART, usize::from);
-    header.extend([data.len(), start, program.bytes().len()].iter().flat_map(|&value| (value as u16).to_le_bytes()));
-    let block = |flag: u8, bytes: &[u8]| [&[flag], bytes, &[flag ^ checksum(bytes)]].concat();
-    vec![block(HEADER_FLAG, &header), block(DATA_FLAG, &data)]
+    let header = Header {
+        file_type: FileType::Program,
+        name: padded_name(&listing::known_characters(program.model(), program.name().unwrap_or("program"))),
+        length: data.len() as u16,
+        start: program.autostart().unwrap_or(NO_AUTOSTART),
+        program_length: program.bytes().len() as u16,
+    };
+    vec![header.to_block(), block(DATA_FLAG, &data)]
 }

@@ -1,6 +1,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use sinclair_machine::Model;
+
 use super::*;
 use crate::listing::program::stored_line;
 
@@ -48,6 +50,53 @@ fn a_zx81_file_may_start_with_its_name() {
     let image = tape(Model::Zx81).to_p().unwrap();
     let read = Tape::from_p(&[&[45, 46 | 128][..], &image].concat()).unwrap();
     assert_eq!(read, tape(Model::Zx81));
+}
+
+#[test]
+fn a_p81_file_may_have_names_of_any_length_and_several_programs() {
+    let image = tape(Model::Zx81).to_p().unwrap();
+    let names: Vec<String> = (1..=12).map(|length| "PROGRAMMABLE"[..length].to_owned()).collect();
+    let recordings: Vec<_> = names.iter().map(|name| p::recording(name, &image)).collect();
+    for (name, recording) in names.iter().zip(&recordings) {
+        let read = Tape::from_p(recording).unwrap();
+        assert_eq!((&read.names[0], &read.blocks[0]), (name, &image));
+    }
+    let read = Tape::from_p(&recordings.concat()).unwrap();
+    assert_eq!((read.names, read.blocks), (names, vec![image; 12]));
+}
+
+#[test]
+fn a_t81_file_has_programs_with_or_without_names_between_silences() {
+    let image = tape(Model::Zx81).to_p().unwrap();
+    let entry =
+        |label: &str, length: usize, data: &[u8]| [format!("{label:\0<32}{length:\0<16}").as_bytes(), data].concat();
+    let named = p::recording("TWO", &image);
+    let entries = [entry("one", image.len(), &image), entry("<Silence>", 3000, &[]), entry("", named.len(), &named)];
+    let file = [b"EO81".to_vec(), entries.concat()].concat();
+    let read = Format::of(&file, "").read(&file, "").unwrap().unwrap();
+    assert_eq!((read.names, read.blocks), (vec!["ONE".to_owned(), "TWO".to_owned()], vec![image; 2]));
+    assert_eq!(Format::T81.read(&file[..99], "").unwrap().unwrap_err().offset, 4);
+}
+
+#[test]
+fn a_file_is_known_by_its_contents_and_a_damaged_one_by_its_name() {
+    let (p, tap) = (tape(Model::Zx81).to_p().unwrap(), tape(Model::Zx48).to_tap().unwrap());
+    let zx80 = [&[255, 0, 0, 0, 0, 0, 0, 0, 0x28, 0x40, 0x29, 0x40][..], &[0; 28], &[0x80]].concat();
+    let dock = [&[0, 0, 0, 0, 0, 2, 0, 0, 0][..], &[7; 8192]].concat();
+    for (bytes, extension, format) in [
+        (&p[..], "tap", Format::P),
+        (&tap, "bas", Format::Tap),
+        (&tap[..9], "tap", Format::Tap),
+        (b"start:\tld a,1\r\n", "z80", Format::Text),
+        (b"\xFF\xFE1\0 \0", "", Format::Text),
+        (b"RIFF\0\0\0\0WAVE", "", Format::Recording),
+        (&zx80, "p", Format::Unsupported("a program for the ZX80")),
+        (&dock, "", Format::Unsupported("a TS2068 cartridge image")),
+        (b"EXTENDED CPC DSK File", "", Format::Unsupported("a +3 or CPC disk image")),
+        (&[1; 99], "bas", Format::Other("neither text nor any format that is known")),
+    ] {
+        assert_eq!(Format::of(bytes, extension), format);
+    }
 }
 
 #[test]

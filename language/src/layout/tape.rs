@@ -1,0 +1,77 @@
+//! The blocks that the Spectrum and the TS2068 save. Each is a flag, the bytes, and the XOR of all those. A file is a
+//! block with a header and then a block of data.
+
+pub const HEADER_FLAG: u8 = 0;
+pub const DATA_FLAG: u8 = 255;
+/// The length of a header, without its block's flag and checksum.
+pub const HEADER_LENGTH: usize = 17;
+pub const NAME_LENGTH: usize = 10;
+/// A starting line from here up means none.
+pub const NO_AUTOSTART: u16 = 0x8000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileType {
+    Program,
+    Numbers,
+    Characters,
+    Bytes,
+}
+
+impl FileType {
+    /// The type that a header's first byte stands for.
+    pub fn from_code(code: u8) -> Option<Self> {
+        [Self::Program, Self::Numbers, Self::Characters, Self::Bytes].get(usize::from(code)).copied()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Header {
+    pub file_type: FileType,
+    pub name: [u8; NAME_LENGTH],
+    pub length: u16,
+    /// This is a program's first line, or the address of bytes. For an array, its high byte is the name.
+    pub start: u16,
+    /// This is the length of a program without its variables.
+    pub program_length: u16,
+}
+
+impl Header {
+    /// The header in a block, if it is one. The ROM reads no further than a header's length, and takes the byte after
+    /// that for the checksum, so a longer block will do if that byte is right.
+    pub fn in_block(block: &[u8]) -> Option<Self> {
+        let (read, rest) = block.split_first_chunk::<{ HEADER_LENGTH + 2 }>()?;
+        let [HEADER_FLAG, file_type, name @ .., a, b, c, d, e, f, _] = *read else { return None };
+        let [length, start, program_length] = [[a, b], [c, d], [e, f]].map(u16::from_le_bytes);
+        let header = Self { file_type: FileType::from_code(file_type)?, name, length, start, program_length };
+        (rest.is_empty() || checksum(read) == 0).then_some(header)
+    }
+
+    /// The length of the block of data that it announces, with that block's flag and checksum.
+    pub fn block_length(self) -> usize {
+        usize::from(self.length) + 2
+    }
+
+    pub fn to_block(self) -> Vec<u8> {
+        let words = [self.length, self.start, self.program_length].map(u16::to_le_bytes);
+        block(HEADER_FLAG, &[&[self.file_type as u8], self.name.as_slice(), words.as_flattened()].concat())
+    }
+}
+
+/// A name cut or padded to a header's length.
+pub fn padded_name(codes: &[u8]) -> [u8; NAME_LENGTH] {
+    std::array::from_fn(|index| codes.get(index).copied().unwrap_or(b' '))
+}
+
+/// The XOR of the bytes, which is 0 for a whole block.
+pub fn checksum(bytes: &[u8]) -> u8 {
+    bytes.iter().fold(0, |sum, byte| sum ^ byte)
+}
+
+pub fn block(flag: u8, bytes: &[u8]) -> Vec<u8> {
+    [&[flag], bytes, &[flag ^ checksum(bytes)]].concat()
+}
+
+/// The bytes of a block, without its flag and checksum.
+pub fn contents(block: &[u8]) -> &[u8] {
+    block.get(1..block.len().saturating_sub(1)).unwrap_or_default()
+}

@@ -1,0 +1,40 @@
+//! Tells which machine a tape is for. The Spectrum and the TS2068 save alike, so only what was saved can show it.
+
+use sinclair_machine::{Family, Model};
+
+use super::Tape;
+use crate::listing::{self, Program};
+use crate::profile::keyword::Keyword;
+use crate::rom::Rom;
+
+/// In more bytes than this, a picture or other data may seem to call the ROM once.
+const TOO_SHORT_FOR_CHANCE: usize = 1000;
+
+pub(super) fn likely_model(tape: &Tape) -> Model {
+    if tape.family == Family::Zx81 {
+        return Model::Zx81;
+    }
+    let files = tape.files(Model::Zx48);
+    let ends = files.iter().skip(1).map(|next| next.block).chain([tape.blocks.len()]);
+    let code = files.iter().zip(ends).flat_map(|(file, end)| match &file.program {
+        Some(program) => places_for_code(program),
+        None => vec![&tape.blocks[end - 1][..]],
+    });
+    let code: Vec<&[u8]> = code.collect();
+    let programs: Vec<&Program> = files.iter().filter_map(|file| file.program.as_ref()).collect();
+    let calls = |rom: Rom| code.iter().map(|bytes| rom.count_calls(bytes)).sum::<usize>();
+    let chance = usize::from(code.iter().map(|bytes| bytes.len()).sum::<usize>() > TOO_SHORT_FOR_CHANCE);
+    let calls_timex = calls(Rom::Ts2068) > 2 * calls(Rom::Zx48) + chance;
+    match programs.first() {
+        Some(first) if listing::clears_too_low_for_timex(first) => Model::Zx48,
+        _ if calls_timex || programs.iter().any(|program| listing::needs_timex(program)) => Model::Ts2068,
+        _ => Model::Zx48,
+    }
+}
+
+/// Other lines are left out, because STEP has the code of CALL.
+fn places_for_code(program: &Program) -> Vec<&[u8]> {
+    let bodies = program.lines().map(|line| line.body);
+    let remarks = bodies.filter(|body| body.first().copied() == Keyword::Rem.code(program.model()));
+    remarks.chain([program.tail(), program.variables()]).collect()
+}
