@@ -19,7 +19,7 @@ fn a_tap_file_is_a_header_and_its_data() {
 #[test]
 fn a_cut_off_file_names_the_offset() {
     let (p, tap) = (tape(Model::Zx81).to_p().unwrap(), tape(Model::Zx48).to_tap().unwrap());
-    assert_eq!(Tape::from_p(&p[..200]).unwrap_err().offset, 200);
+    assert_eq!(Tape::from_p(&p[..140]).unwrap_err().offset, 140);
     assert_eq!(
         Tape::from_tap(&tap[..30]).unwrap_err().to_string(),
         "offset 21: block 2 is cut off: it has 7 of its 14 bytes"

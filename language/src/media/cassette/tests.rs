@@ -69,7 +69,7 @@ fn a_side_gives_each_program_of_each_family_with_its_place() {
 fn damage_is_reported_by_place_and_the_rest_is_kept() {
     for (model, second, wanted) in [
         (Model::Zx48, 9.2, "at 0:09: the signal fails, and block 2, which starts at 0:06, is cut short"),
-        (Model::Zx81, 12.5, "at 0:12: the signal fails, and block 1, which starts at 0:03, is cut short"),
+        (Model::Zx81, 9.5, "at 0:09: the signal fails, and block 1, which starts at 0:03, is cut short"),
     ] {
         let (first, next) = (tape(model, "LOST"), tape(model, "KEPT"));
         let mut samples = [sound(&first, SAMPLE_RATE), sound(&next, SAMPLE_RATE)].concat();
