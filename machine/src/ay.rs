@@ -1,25 +1,10 @@
 //! The registers of the TS2068's AY-3-8912, and the two joysticks on its I/O port. `sound.rs` makes its sound.
 
+use crate::Joystick;
+
 const IO_PORT: u8 = 14;
-
-/// Which of a joystick's switches are closed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it")]
-pub struct Joystick {
-    pub up: bool,
-    pub down: bool,
-    pub left: bool,
-    pub right: bool,
-    pub fire: bool,
-}
-
-impl Joystick {
-    fn bits(self) -> u8 {
-        [(self.up, 0), (self.down, 1), (self.left, 2), (self.right, 3), (self.fire, 7)]
-            .iter()
-            .fold(0, |bits, &(closed, bit)| bits | u8::from(closed) << bit)
-    }
-}
+/// Each register has only these bits, and the others read as 0.
+const WIDTHS: [u8; 16] = [8, 4, 8, 4, 8, 4, 5, 8, 5, 5, 5, 8, 8, 4, 8, 8];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ay {
@@ -34,7 +19,8 @@ impl Ay {
 
     /// Returns the register that was written.
     pub(crate) fn write(&mut self, value: u8) -> u8 {
-        self.registers[usize::from(self.selected)] = value;
+        let register = usize::from(self.selected);
+        self.registers[register] = value & u8::MAX >> (8 - WIDTHS[register]);
         self.selected
     }
 
@@ -43,6 +29,6 @@ impl Ay {
         if self.selected != IO_PORT {
             return self.registers[usize::from(self.selected)];
         }
-        !(0..2).filter(|n| high_byte >> n & 1 != 0).fold(0, |closed, n| closed | joysticks[n].bits())
+        !(0..2).filter(|n| high_byte >> n & 1 != 0).fold(0, |closed, n| closed | joysticks[n].timex_bits())
     }
 }

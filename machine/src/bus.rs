@@ -4,7 +4,8 @@
 //! |---|---|---|
 //! | even (254 alone on the TS2068) | keyboard; border and speaker; NMI generator on; light pen | all |
 //! | A1 low | NMI generator off | ZX81 |
-//! | 251 | ZX Printer, TS2040 | all |
+//! | A2 low, as 251 | ZX Printer, TS2040 | all |
+//! | A5 low, as 31 | Kempston joystick, if fitted | Spectrum, TS2068 |
 //! | 127 | Centronics | TS2068 |
 //! | 244, 255 | paging and video modes | TS2068 |
 //! | 245, 246 | AY and joysticks | TS2068 |
@@ -16,12 +17,16 @@ const CENTRONICS: u8 = 0x7F;
 const BANK_SELECT: u8 = 0xF4;
 const AY_ADDRESS: u8 = 0xF5;
 const AY_DATA: u8 = 0xF6;
-const PRINTER: u8 = 0xFB;
 const ULA: u8 = 0xFE;
 const TIMEX_CONTROL: u8 = 0xFF;
 
+/// These add-ons answer whenever one address line is low.
+const PRINTER_LINE: u8 = 0x04;
+const KEMPSTON_LINE: u8 = 0x20;
+
 const NOTHING: u8 = 0xFF;
 const SPEAKER: u8 = 0x10;
+const EAR: u8 = 0x40;
 const SOUND_PORT: u16 = 9000;
 
 impl Machine {
@@ -72,12 +77,13 @@ impl Machine {
         }
         let [high, low] = port.to_be_bytes();
         match (self.model, low) {
-            (_, PRINTER) => self.printer.read(),
             (Model::Ts2068, CENTRONICS) => self.centronics.status(),
             (Model::Ts2068, BANK_SELECT) => self.timex.bank_select,
             (Model::Ts2068, TIMEX_CONTROL) => self.timex.control,
             (Model::Ts2068, AY_DATA) => self.ay.read(high, self.joysticks),
-            _ if self.selects_ula(low) => self.with_pen_signal(self.model.idle_ula_bits() | self.keyboard.read(high)),
+            _ if self.selects_ula(low) => self.read_ula(high),
+            _ if self.has_kempston && low & KEMPSTON_LINE == 0 => self.joysticks[0].kempston_bits(),
+            _ if low & PRINTER_LINE == 0 => self.printer.read(),
             _ => NOTHING,
         }
     }
@@ -86,8 +92,10 @@ impl Machine {
     pub fn output(&mut self, port: u16, value: u8) {
         let (low, now) = (port as u8, self.clock.now());
         self.devices.output(port, value, now);
+        if low & PRINTER_LINE == 0 {
+            self.printer.write(value);
+        }
         match (self.model, low) {
-            (_, PRINTER) => self.printer.write(value),
             (Model::Ts2068, CENTRONICS) => self.centronics.write(value),
             (Model::Ts2068, BANK_SELECT) => self.timex.bank_select = value,
             (Model::Ts2068, TIMEX_CONTROL) => self.timex.control = value,
@@ -97,11 +105,18 @@ impl Machine {
                 self.nmi_generator = low & 1 == 0 || self.nmi_generator && low & 2 != 0;
             }
             _ if self.selects_ula(low) => {
-                self.border = value & 7;
-                self.sound.move_speaker(now, value & SPEAKER != 0);
+                self.set_border(value & 7);
+                self.speaker_is_high = value & SPEAKER != 0;
+                self.sound.move_speaker(now, self.speaker_is_high);
             }
             _ => {}
         }
+    }
+
+    /// The Spectrum's speaker and its EAR socket share a pin of the ULA. The TS2068 keeps them apart.
+    fn read_ula(&mut self, half_rows: u8) -> u8 {
+        let ear = if self.speaker_is_high && self.model != Model::Ts2068 { EAR } else { 0 };
+        self.with_pen_signal(self.model.idle_ula_bits() | ear | self.keyboard.read(half_rows))
     }
 
     fn selects_ula(&self, low: u8) -> bool {

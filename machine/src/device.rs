@@ -65,6 +65,8 @@ impl Devices {
 pub enum Attachment {
     /// The Zebra light pen and the sound port at 9000, for the ZX81 and TS1000.
     LightPen,
+    /// The Kempston joystick interface on port 31, for the Spectrum and TS2068.
+    Kempston,
 }
 
 /// Why an add-on cannot be fitted.
@@ -72,7 +74,7 @@ pub enum Attachment {
 #[non_exhaustive]
 pub enum AttachmentError {
     /// No add-on has this name.
-    #[error("no add-on is called \"{0}\"; there is only light-pen")]
+    #[error("no add-on is called \"{0}\"; the add-ons are kempston and light-pen")]
     Unknown(String),
     /// It was made for another machine.
     #[error("the {0} add-on does not fit a {1}")]
@@ -84,6 +86,7 @@ impl Attachment {
     pub const fn name(self) -> &'static str {
         match self {
             Self::LightPen => "light-pen",
+            Self::Kempston => "kempston",
         }
     }
 }
@@ -98,7 +101,8 @@ impl FromStr for Attachment {
     type Err = AttachmentError;
 
     fn from_str(name: &str) -> Result<Self, AttachmentError> {
-        let found = [Self::LightPen].into_iter().find(|attachment| attachment.name().eq_ignore_ascii_case(name));
+        let all = [Self::LightPen, Self::Kempston];
+        let found = all.into_iter().find(|attachment| attachment.name().eq_ignore_ascii_case(name));
         found.ok_or_else(|| AttachmentError::Unknown(name.to_owned()))
     }
 }
@@ -108,9 +112,15 @@ impl Machine {
     pub fn fit(&mut self, attachment: Attachment) -> Result<(), AttachmentError> {
         match (attachment, self.model.family()) {
             (Attachment::LightPen, Family::Zx81) => self.light_pen = Some(LightPen::default()),
+            (Attachment::Kempston, Family::Spectrum) => self.has_kempston = true,
             _ => return Err(AttachmentError::WrongModel(attachment, self.model)),
         }
         Ok(())
+    }
+
+    /// Whether any port reads the [`joysticks`](Self::joysticks).
+    pub fn has_joystick(&self) -> bool {
+        self.has_kempston || self.model == Model::Ts2068
     }
 
     /// Attaches a device of your own. It answers ports ahead of the machine's hardware.

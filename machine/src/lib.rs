@@ -5,6 +5,7 @@
 #![warn(missing_docs)]
 
 mod ay;
+mod border;
 mod bus;
 mod centronics;
 mod clock;
@@ -12,6 +13,7 @@ mod cpu;
 mod device;
 mod execution;
 mod font;
+mod joystick;
 mod keyboard;
 mod light_pen;
 mod memory;
@@ -23,12 +25,12 @@ mod sound;
 mod timex;
 mod video;
 
-pub use ay::Joystick;
 pub use centronics::Centronics;
 pub use clock::Clock;
 pub use cpu::Cpu;
 pub use device::{Attachment, AttachmentError, Device};
 pub use execution::Pause;
+pub use joystick::Joystick;
 pub use keyboard::{Keyboard, Keys};
 pub use light_pen::LightPen;
 pub use memory::Memory;
@@ -51,7 +53,7 @@ pub struct Machine {
     pub cpu: Cpu,
     /// The key matrix.
     pub keyboard: Keyboard,
-    /// The TS2068's joysticks.
+    /// The TS2068's joysticks. A Kempston interface reads the first.
     pub joysticks: [Joystick; 2],
     /// The ZX Printer or TS2040.
     pub printer: Printer,
@@ -67,6 +69,9 @@ pub struct Machine {
     /// Whether the ZX81 is making no picture, as when it computes in FAST mode.
     #[doc(hidden)]
     pub blanked: bool,
+    border_changes: border::BorderChanges,
+    speaker_is_high: bool,
+    has_kempston: bool,
     rom: rom::Rom,
     timex: timex::Timex,
     ay: ay::Ay,
@@ -91,6 +96,9 @@ impl Machine {
             border: 7,
             nmi_generator: false,
             blanked: false,
+            border_changes: Default::default(),
+            speaker_is_high: false,
+            has_kempston: false,
             rom: rom::Rom::new(),
             timex: Default::default(),
             ay: Default::default(),

@@ -3,12 +3,13 @@
 //! The firmware prints whole rows. Machine code can also drive the stylus through port 251, where a write has the
 //! stylus in bit 7 and motor-off in bit 2, and a read has start-of-line in bit 7, no-printer in bit 6 and the dot
 //! pulse in bit 0. Here the printer is never behind: both signals are always up while the motor runs, and a line
-//! starts when the code has polled for each. With the motor off the port reads as idle.
+//! starts when the code has polled for each. With the motor off both are down.
 
 /// Rows on a roll. An endless LPRINT must not fill the host's memory.
 const ROLL: usize = 32_768;
 const STYLUS: u8 = 0x80;
 const ABSENT: u8 = 0x40;
+const SIGNALS: u8 = 0x81;
 const MOTOR_OFF: u8 = 0x04;
 
 /// A line of dots across the paper, with the leftmost in bit 7 of the first byte.
@@ -60,7 +61,7 @@ impl Printer {
 
     pub(crate) fn read(&mut self) -> u8 {
         self.polls = self.polls.saturating_add(1);
-        if self.motor { !ABSENT } else { 0xFF }
+        if self.motor { !ABSENT } else { !(ABSENT | SIGNALS) }
     }
 
     pub(crate) fn write(&mut self, value: u8) {

@@ -1,6 +1,6 @@
 //! The television picture, drawn from memory as it is at one moment.
 //!
-//! So what depends on the beam's position does not show: border stripes, and the ZX81's software high resolution.
+//! Only the border follows the beam. Multicolour and the ZX81's software high resolution do not show.
 
 use crate::timex::VideoMode;
 use crate::{Family, Machine};
@@ -150,6 +150,7 @@ fn every_byte() -> impl Iterator<Item = (usize, usize)> {
 
 fn spectrum_frame(machine: &Machine, mode: VideoMode) -> Frame {
     let mut frame = Frame::filled(1, machine.border & 7);
+    machine.paint_stripes(&mut frame.pixels);
     let flashed = machine.clock.now() / machine.model.frame_length() / FRAMES_IN_FLASH_PHASE % 2 == 1;
     let screen = if mode == VideoMode::SecondScreen { SECOND_SCREEN } else { 0 };
     for (y, column) in every_byte() {

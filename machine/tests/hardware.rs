@@ -110,7 +110,7 @@ fn ports_read_idle_values_keys_and_joysticks() {
     for (model, idle) in [(Model::Zx81, 0x7F), (Model::Ts1000, 0x3F), (Model::Zx48, 0xBF), (Model::Ts2068, 0x1F)] {
         let mut machine = Machine::new(model, 16);
         machine.keyboard.hold(Keys::SPACE);
-        assert_eq!([0xFEFE, 0x7FFE, 0x00FB, 0x001F].map(|port| machine.input(port)), [idle, idle - 1, 255, 255]);
+        assert_eq!([0xFEFE, 0x7FFE, 0x00FB, 0x001F].map(|port| machine.input(port)), [idle, idle - 1, 62, 255]);
     }
     let mut machine = Machine::new(Model::Ts2068, 16);
     machine.joysticks[1] = Joystick { left: true, fire: true, ..Joystick::default() };
@@ -148,7 +148,7 @@ fn a_device_answers_ports_and_sees_writes() {
     machine.attach(Latch(0));
     let copy = machine.clone();
     machine.poke(100, 7);
-    assert_eq!((machine.input(31), machine.input(33), copy.device::<Latch>().unwrap().0), (7, 255, 0));
+    assert_eq!((machine.input(31), machine.input(63), copy.device::<Latch>().unwrap().0), (7, 255, 0));
 }
 
 #[test]
@@ -245,4 +245,49 @@ proptest! {
         prop_assert_eq!((actual, &paused.cpu, paused.clock.now()), (expected, &whole.cpu, whole.clock.now()));
         prop_assert!(paused.frame() == whole.frame());
     }
+}
+
+#[test]
+fn ports_show_the_speaker_the_printer_and_the_width_of_a_sound_register() {
+    let mut machine = Machine::new(Model::Zx48, 16);
+    for (written, read) in [(24, 255), (7, 191), (8, 191)] {
+        machine.output(0xFE, written);
+        assert_eq!(machine.input(0xFEFE), read);
+    }
+    assert_eq!([0xFB, 0x7B, 0xFF].map(|port| machine.input(port) & 0x40), [0, 0, 0x40]);
+
+    let mut machine = Machine::new(Model::Ts2068, 16);
+    machine.output(0xFE, 24);
+    assert_eq!(machine.input(0xFEFE), 31);
+    for (register, read) in [(0, 255), (1, 15), (6, 31), (8, 31), (13, 15)] {
+        machine.output(0xF5, register);
+        machine.output(0xF6, 255);
+        assert_eq!(machine.input(0xF6), read);
+    }
+}
+
+#[test]
+fn a_kempston_interface_answers_once_it_is_fitted() {
+    let mut machine = Machine::new(Model::Zx48, 16);
+    machine.joysticks[0] = Joystick { up: true, right: true, fire: true, ..Joystick::default() };
+    assert_eq!(machine.input(31), 255);
+    machine.fit(Attachment::Kempston).unwrap();
+    assert_eq!([31, 223, 254].map(|port| machine.input(port)), [25, 25, 191]);
+    assert!(Machine::new(Model::Zx81, 16).fit(Attachment::Kempston).is_err());
+}
+
+#[test]
+fn the_border_follows_the_beam() {
+    let left_edge =
+        |machine: &Machine| [0, 24 + 49, 24 + 51, 24 + 99, 24 + 101].map(|y| machine.frame().pixels()[y * 320]);
+    let mut machine = Machine::new(Model::Zx48, 16);
+    machine.clock.wait(14_336 + 50 * 224);
+    machine.output(0xFE, 1);
+    assert_eq!(left_edge(&machine), [1; 5]);
+    machine.clock.wait(50 * 224);
+    machine.output(0xFE, 2);
+    machine.clock.wait(Model::Zx48.frame_length() - machine.clock.now());
+    assert_eq!(left_edge(&machine), [7, 7, 1, 1, 2]);
+    machine.clock.wait(Model::Zx48.frame_length());
+    assert_eq!(left_edge(&machine), [2; 5]);
 }

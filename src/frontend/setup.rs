@@ -34,7 +34,7 @@ pub struct MachineOptions {
     #[arg(long, value_name = "N")]
     pub clock: Option<u16>,
 
-    /// Fit an add-on: light-pen
+    /// Fit an add-on: kempston or light-pen
     #[arg(long, value_name = "NAME")]
     pub attach: Vec<Attachment>,
 

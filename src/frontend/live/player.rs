@@ -72,8 +72,8 @@ impl Device for KeyboardWatch {
     fn input(&mut self, port: u16, _: u64) -> Option<u8> {
         match port.to_be_bytes() {
             [half_rows, 0xFE] => self.0 |= !half_rows,
-            // The TS2068's joystick stands for keys too.
-            [_, 0xF6] => self.0 = u8::MAX,
+            // A joystick, the TS2068's or a Kempston, stands for keys too.
+            [_, 0xF6 | 0x1F | 0xDF] => self.0 = u8::MAX,
             _ => {}
         }
         None
@@ -166,7 +166,7 @@ impl Player {
     fn touch(&mut self, context: &mut Context) {
         let machine = &mut *context.machine;
         machine.keyboard.hold(self.fingers.keys(seconds(machine)));
-        if machine.model() == Model::Ts2068 {
+        if machine.has_joystick() {
             machine.joysticks[0] = self.fingers.joystick();
         }
         if let Some(record) = self.record.as_mut().filter(|_| self.activity != Activity::Starting) {
