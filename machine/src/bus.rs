@@ -11,7 +11,7 @@
 //! | 245, 246 | AY and joysticks | TS2068 |
 
 use crate::rom::ROM_END;
-use crate::{Family, Machine, Model};
+use crate::{Family, Machine, Model, SoundEvent};
 
 const CENTRONICS: u8 = 0x7F;
 const BANK_SELECT: u8 = 0xF4;
@@ -65,7 +65,7 @@ impl Machine {
     fn write_to_devices(&mut self, address: u16, value: u8) {
         let now = self.clock.now();
         if address == SOUND_PORT && self.light_pen.is_some() {
-            self.sound.play_note(now, value);
+            self.make_sound(SoundEvent::Port(value));
         }
         self.devices.write(address, value, now);
     }
@@ -100,14 +100,17 @@ impl Machine {
             (Model::Ts2068, BANK_SELECT) => self.timex.bank_select = value,
             (Model::Ts2068, TIMEX_CONTROL) => self.timex.control = value,
             (Model::Ts2068, AY_ADDRESS) => self.ay.select(value),
-            (Model::Ts2068, AY_DATA) => self.sound.set_ay_register(now, self.ay.write(value), value),
+            (Model::Ts2068, AY_DATA) => {
+                let register = self.ay.write(value);
+                self.make_sound(SoundEvent::Chip { register, value });
+            }
             _ if self.model.family() == Family::Zx81 => {
                 self.nmi_generator = low & 1 == 0 || self.nmi_generator && low & 2 != 0;
             }
             _ if self.selects_ula(low) => {
                 self.set_border(value & 7);
                 self.speaker_is_high = value & SPEAKER != 0;
-                self.sound.move_speaker(now, self.speaker_is_high);
+                self.make_sound(SoundEvent::Speaker(self.speaker_is_high));
             }
             _ => {}
         }

@@ -2,6 +2,8 @@
 //!
 //! A write sends a byte. A read gives the status, where bit 4 is BUSY.
 
+use crate::Overflow;
+
 /// An endless LPRINT must not fill the host's memory.
 const CAPACITY: usize = 4 << 20;
 const BUSY: u8 = 0x10;
@@ -10,6 +12,9 @@ const BUSY: u8 = 0x10;
 #[derive(Clone, Debug, Default)]
 pub struct Centronics {
     bytes: Vec<u8>,
+    /// What came after those.
+    #[doc(hidden)]
+    pub overflow: Overflow,
 }
 
 impl Centronics {
@@ -25,6 +30,8 @@ impl Centronics {
     pub(crate) fn write(&mut self, byte: u8) {
         if self.bytes.len() < CAPACITY {
             self.bytes.push(byte);
+        } else {
+            self.overflow.add(&[byte]);
         }
     }
 }

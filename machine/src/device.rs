@@ -19,6 +19,24 @@ pub trait Device: Any + Send {
 
     /// Sees every write to memory by POKE or machine code, the ROM area included.
     fn write(&mut self, address: u16, value: u8, now: u64) {}
+
+    /// Hears everything that makes a sound, apart from the editor's clicks.
+    #[doc(hidden)]
+    fn hear(&mut self, sound: SoundEvent, now: u64) {}
+}
+
+/// Something that makes a sound.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub enum SoundEvent {
+    /// The firmware starts a square wave. Both figures are in T-states.
+    Tone { half_period: u32, duration: u64 },
+    /// A write to the ULA sets the speaker high or low.
+    Speaker(bool),
+    /// A write to the sound chip.
+    Chip { register: u8, value: u8 },
+    /// A write to the port at 9000.
+    Port(u8),
 }
 
 trait ClonableDevice: Device {
@@ -52,6 +70,10 @@ impl Devices {
 
     pub(crate) fn output(&mut self, port: u16, value: u8, now: u64) {
         self.0.iter_mut().for_each(|device| device.output(port, value, now));
+    }
+
+    pub(crate) fn hear(&mut self, sound: SoundEvent, now: u64) {
+        self.0.iter_mut().for_each(|device| device.hear(sound, now));
     }
 
     pub(crate) fn write(&mut self, address: u16, value: u8, now: u64) {

@@ -3,7 +3,7 @@
 //! They keep the margins of the originals (a blank top row and side columns, the bottom row for tails), because
 //! programs magnify them. The ZX81's letters are the same drawings in its own order.
 
-use crate::Family;
+use crate::{Family, Machine};
 
 /// Eight scan lines, with the leftmost pixel in bit 7.
 type Glyph = [u8; 8];
@@ -14,7 +14,32 @@ const GLYPHS_IN_BAND: usize = 12;
 const LINES_IN_BAND: usize = 9;
 
 const SPECTRUM: [Glyph; 96] = read_drawings();
-const ZX81: [Glyph; 64] = zx81_set();
+const ZX81: [Glyph; 64] = zx81_set(&SPECTRUM);
+
+/// How the characters that have been redrawn looked in the pictures of format 1 goldens. Add to it when you redraw one.
+const FIRST_DRAWINGS: [(u8, u64); 5] = [
+    (b'%', 0x0022_5428_142A_4400),
+    (b'8', 0x0018_243C_4242_3C00),
+    (b'x', 0x0000_446C_106C_4400),
+    (b'{', 0x000C_1020_1010_0C00),
+    (b'}', 0x0030_0804_0808_3000),
+];
+
+impl Machine {
+    /// Puts the first release's drawings in the font's place, unless a ROM image is mapped.
+    #[doc(hidden)]
+    pub fn use_first_font(&mut self) {
+        let mut font = SPECTRUM;
+        for (character, lines) in FIRST_DRAWINGS {
+            font[usize::from(character - b' ')] = lines.to_be_bytes();
+        }
+        let address = self.model.font_address();
+        match self.model.family() {
+            Family::Zx81 => self.provide(address, zx81_set(&font).as_flattened()),
+            Family::Spectrum => self.provide(address, font.as_flattened()),
+        }
+    }
+}
 
 /// The bytes that stand at the font's address.
 pub(crate) fn bytes(family: Family) -> &'static [u8] {
@@ -42,7 +67,7 @@ const fn read_drawings() -> [Glyph; 96] {
     glyphs
 }
 
-const fn zx81_set() -> [Glyph; 64] {
+const fn zx81_set(spectrum: &[Glyph; 96]) -> [Glyph; 64] {
     /// Codes 11 to 63. The Spectrum has its pound sign where ASCII has the backquote.
     const TEXT: &[u8; 53] = b"\"`$:?()><=+-*/;,.0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
     const HALVES: [u8; 4] = [0x00, 0xF0, 0x0F, 0xFF];
@@ -56,7 +81,7 @@ const fn zx81_set() -> [Glyph; 64] {
             (0..8, _) => HALVES[code / 4],
             (8, _) | (9, 4..) | (10, 0..4) => grey,
             (9 | 10, _) => 0,
-            _ => SPECTRUM[(TEXT[code - 11] - b' ') as usize][line],
+            _ => spectrum[(TEXT[code - 11] - b' ') as usize][line],
         };
         at += 1;
     }

@@ -18,6 +18,7 @@ mod keyboard;
 mod light_pen;
 mod memory;
 mod model;
+mod overflow;
 mod per_model;
 mod printer;
 mod rom;
@@ -28,6 +29,8 @@ mod video;
 pub use centronics::Centronics;
 pub use clock::Clock;
 pub use cpu::Cpu;
+#[doc(hidden)]
+pub use device::SoundEvent;
 pub use device::{Attachment, AttachmentError, Device};
 pub use execution::Pause;
 pub use joystick::Joystick;
@@ -35,6 +38,8 @@ pub use keyboard::{Keyboard, Keys};
 pub use light_pen::LightPen;
 pub use memory::Memory;
 pub use model::{Family, Model, UnknownModel};
+#[doc(hidden)]
+pub use overflow::Overflow;
 #[doc(hidden)]
 pub use per_model::PerModel;
 pub use printer::{Printer, ScanLine};

@@ -5,6 +5,8 @@
 //! pulse in bit 0. Here the printer is never behind: both signals are always up while the motor runs, and a line
 //! starts when the code has polled for each. With the motor off both are down.
 
+use crate::Overflow;
+
 /// Rows on a roll. An endless LPRINT must not fill the host's memory.
 const ROLL: usize = 32_768;
 const STYLUS: u8 = 0x80;
@@ -20,7 +22,9 @@ pub type ScanLine = [u8; 32];
 pub struct Printer {
     rows: Vec<String>,
     paper: Vec<ScanLine>,
-    out_of_paper: bool,
+    /// What came after the end of the roll.
+    #[doc(hidden)]
+    pub overflow: Overflow,
     motor: bool,
     polls: u8,
     /// The line under the stylus, and how many of its dots have passed.
@@ -40,23 +44,27 @@ impl Printer {
 
     /// Whether anything was lost because the roll of 32,768 rows had run out.
     pub fn is_out_of_paper(&self) -> bool {
-        self.out_of_paper
+        self.overflow.count > 0
     }
 
     /// `pixels` is eight scan lines of 32 bytes.
     #[doc(hidden)]
     pub fn print_row(&mut self, text: String, pixels: [u8; 256]) {
-        if self.feed(pixels.as_chunks().0) {
+        // The dots depend on the font, so they count only where the text does not say it all.
+        let meaning = [text.as_bytes(), if text.contains(['░', '[']) { &pixels } else { &[] }].concat();
+        if self.feed(pixels.as_chunks().0, &meaning) {
             self.rows.push(text);
         }
     }
 
-    fn feed(&mut self, lines: &[ScanLine]) -> bool {
-        self.out_of_paper |= self.paper.len() + lines.len() > ROLL * 8;
-        if !self.out_of_paper {
-            self.paper.extend(lines);
+    fn feed(&mut self, lines: &[ScanLine], meaning: &[u8]) -> bool {
+        let has_room = !self.is_out_of_paper() && self.paper.len() + lines.len() <= ROLL * 8;
+        if has_room {
+            self.paper.extend(lines)
+        } else {
+            self.overflow.add(meaning)
         }
-        !self.out_of_paper
+        has_room
     }
 
     pub(crate) fn read(&mut self) -> u8 {
@@ -76,7 +84,7 @@ impl Printer {
             dots += 1;
         }
         if dots == 256 || !self.motor {
-            self.feed(&[line]);
+            self.feed(&[line], &line);
         } else {
             self.line = Some((line, dots));
         }

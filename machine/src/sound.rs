@@ -5,7 +5,7 @@
 
 use aym::{AyMode, AymBackend, AymPrecise, SoundChip};
 
-use crate::Machine;
+use crate::{Machine, SoundEvent};
 
 const AY_HZ: usize = 1_764_000;
 const SPEAKER_LEVEL: f32 = 0.4;
@@ -97,13 +97,13 @@ impl Sound {
         Some(mixer)
     }
 
-    pub(crate) fn move_speaker(&mut self, now: u64, high: bool) {
+    fn move_speaker(&mut self, now: u64, high: bool) {
         if let Some(mixer) = self.at(now) {
             mixer.speaker = high;
         }
     }
 
-    pub(crate) fn set_ay_register(&mut self, now: u64, register: u8, value: u8) {
+    fn set_ay_register(&mut self, now: u64, register: u8, value: u8) {
         if let Some(mixer) = self.at(now) {
             let new = || AymBackend::new(SoundChip::AY, AyMode::Mono, AY_HZ, mixer.sample_rate as usize);
             mixer.ay.get_or_insert_with(new).write_register(register, value);
@@ -112,7 +112,7 @@ impl Sound {
 
     /// The port at 9000. Its real pitches are unknown: here 1 to 16 climb the scale from middle C, higher values go
     /// round again, and 0 is silence.
-    pub(crate) fn play_note(&mut self, now: u64, note: u8) {
+    fn play_note(&mut self, now: u64, note: u8) {
         if let Some(mixer) = self.at(now) {
             let degree = note.wrapping_sub(1) % 16;
             let semitones = degree / 7 * 12 + MAJOR_SCALE[usize::from(degree % 7)];
@@ -155,8 +155,26 @@ impl Machine {
     /// Starts a square wave, with both figures in T-states. The caller lets the time pass. A duration of 0 stops it.
     #[doc(hidden)]
     pub fn beep(&mut self, half_period: u32, duration: u64) {
+        self.make_sound(SoundEvent::Tone { half_period, duration });
+    }
+
+    /// The same for the editor's own noises, which are not the program's, and so are kept from devices.
+    #[doc(hidden)]
+    pub fn click(&mut self, half_period: u32, duration: u64) {
         if let Some(mixer) = self.sound.at(self.clock.now()) {
             mixer.play(half_period, duration);
+        }
+    }
+
+    /// Every sound of a program's comes this way, so that devices hear it too.
+    pub(crate) fn make_sound(&mut self, sound: SoundEvent) {
+        let now = self.clock.now();
+        self.devices.hear(sound, now);
+        match sound {
+            SoundEvent::Tone { half_period, duration } => self.click(half_period, duration),
+            SoundEvent::Speaker(is_high) => self.sound.move_speaker(now, is_high),
+            SoundEvent::Chip { register, value } => self.sound.set_ay_register(now, register, value),
+            SoundEvent::Port(note) => self.sound.play_note(now, note),
         }
     }
 }

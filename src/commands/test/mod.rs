@@ -97,7 +97,7 @@ fn claim_report(path: &Path, args: &Args) -> Result<Output> {
 }
 
 fn judge(scenario: &Scenario, args: &Args) -> Result<Verdict> {
-    let (end, actual) = play::play(scenario, args.max_seconds)?;
+    let (end, actual) = play::play(scenario, args.max_seconds, true)?;
     let path = scenario.file("golden");
     let expected = path.exists().then(|| fs::read_to_string(&path)).transpose();
     let expected = expected.with_context(|| format!("cannot read {}", path.display()))?;

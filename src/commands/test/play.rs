@@ -12,7 +12,7 @@ use crate::frontend::setup::MachineOptions;
 use crate::source;
 
 /// How the run ended, and all that it left. It is an error not to end in time, or to leave a step untaken.
-pub fn play(scenario: &Scenario, max_seconds: u32) -> Result<(String, Golden)> {
+pub fn play(scenario: &Scenario, max_seconds: u32, is_first_format: bool) -> Result<(String, Golden)> {
     let program = scenario.program.as_ref().context("no program is beside it with a name that fits")?;
     let path = scenario.file("script");
     let text = if path.exists() { source::read(&path)? } else { Vec::new() };
@@ -27,6 +27,9 @@ pub fn play(scenario: &Scenario, max_seconds: u32) -> Result<(String, Golden)> {
 
     let setup = options.open(program)?;
     let mut interpreter = setup.start(script)?;
+    if is_first_format {
+        interpreter.machine_mut().use_first_font();
+    }
     let end = interpreter.run(Budget { statements, seconds: Some(max_seconds as f64) });
     let script = &interpreter.host().operator;
     let ending = match (end, interpreter.report()) {
