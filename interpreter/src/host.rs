@@ -56,10 +56,24 @@ pub trait Host: Any {
         ControlFlow::Continue(())
     }
 
+    /// Says whether `instruction` is wanted. It is asked as machine code starts, and after each call while that runs.
+    fn steps_code(&self) -> bool {
+        false
+    }
+
+    /// The Z80 is about to run the instruction, or the ROM routine, at PC. `Break` ends the run with
+    /// [`End::Interrupted`].
+    fn instruction(&mut self, context: &mut Context) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
     /// The bytes of a file on the disk. The name is the program's, so it can't be trusted.
     fn load(&mut self, name: &str) -> Option<Vec<u8>> {
         None
     }
+
+    /// A LOAD, VERIFY or MERGE, or a call to the ROM's loader, starts to search the tape.
+    fn search_tape(&mut self) {}
 
     /// LOAD has reached the end of the tape. A host may put in another, as a `.p` or `.tap` file's bytes.
     fn next_tape(&mut self, name: &str) -> Option<Vec<u8>> {
@@ -189,12 +203,22 @@ pub enum Polled {
 pub enum Warning {
     /// This text could not be typed, for this reason.
     Untypeable(String, String),
+    /// INPUT did not accept this answer, which fails the syntax check or has no room.
+    Refused(String),
+    /// Machine code has reset the machine, and so the program is gone.
+    Reset {
+        /// This line called the code. It is 0 for a direct command.
+        line: u16,
+    },
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Untypeable(text, why) => write!(f, "can't type \"{text}\": {why}"),
+            Self::Refused(text) => write!(f, "INPUT did not accept the answer {text}"),
+            Self::Reset { line: 0 } => write!(f, "machine code reset the machine"),
+            Self::Reset { line } => write!(f, "machine code called from line {line} reset the machine"),
         }
     }
 }

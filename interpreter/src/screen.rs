@@ -3,27 +3,25 @@
 use std::collections::HashMap;
 
 use sinclair_language::charset;
+use sinclair_language::layout::spectrum::DISPLAY_FILE;
+use sinclair_language::layout::zx81::{D_FILE, VARS};
 use sinclair_machine::{Family, Machine};
-
-use crate::runtime::layout::ZX81;
 
 const ROWS: usize = 24;
 const COLUMNS: usize = 32;
-const ZX81_NEWLINE: u8 = 0x76;
-const SPECTRUM_BITMAP: u16 = 16384;
 const SPECTRUM_GRAPHICS: u8 = 128;
 
 /// The screen's 24 rows, without trailing spaces. A Spectrum cell that is no character of the font is `░`.
 pub fn screen_rows(machine: &Machine) -> Vec<String> {
     let memory = &machine.memory;
     if machine.model().family() == Family::Zx81 {
-        let (start, end) = (memory.word(ZX81.program_end).wrapping_add(1), memory.word(ZX81.vars));
+        let (start, end) = (D_FILE.get(memory).wrapping_add(1), VARS.get(memory));
         let file = memory.slice(start, usize::from(end.saturating_sub(start)));
-        return file.split(|&code| code == ZX81_NEWLINE).take(ROWS).map(zx81_row).collect();
+        return file.split(|&code| code == charset::newline(Family::Zx81)).take(ROWS).map(zx81_row).collect();
     }
     let glyphs = Glyphs::of(machine);
     let row = |row: u16| {
-        let start = SPECTRUM_BITMAP + row / 8 * 2048 + row % 8 * 32;
+        let start = DISPLAY_FILE + row / 8 * 2048 + row % 8 * 32;
         glyphs.row(|line, column| memory.byte(start + (line * 256 + column) as u16))
     };
     (0..ROWS as u16).map(row).collect()

@@ -2,19 +2,16 @@
 
 use sinclair_language::charset::{self, QUOTE_IMAGE};
 use sinclair_language::keyword::{Keyword, keywords};
+use sinclair_language::profile::Profile;
 use sinclair_machine::{Family, Model};
 
-use crate::runtime::Core;
+use crate::store::Store;
 
 /// Set on the last character of each.
 const END: u8 = 0x80;
 
 fn start(model: Model) -> u16 {
-    match model.family() {
-        Family::Zx81 => 0x0111,
-        Family::Spectrum if model == Model::Ts2068 => 0x0098,
-        Family::Spectrum => 0x0095,
-    }
+    Profile::of(model).addresses.spellings
 }
 
 /// The spellings, after a question mark that stands for any code without one.
@@ -32,13 +29,13 @@ fn table(model: Model) -> impl Iterator<Item = Vec<u8>> {
     })
 }
 
-pub(super) fn provide(core: &mut Core) {
-    let bytes: Vec<u8> = table(core.model()).flatten().collect();
-    core.machine.provide(start(core.model()), &bytes);
+pub(crate) fn provide(store: &mut Store) {
+    let bytes: Vec<u8> = table(store.model()).flatten().collect();
+    store.machine.provide(start(store.model()), &bytes);
 }
 
 /// Where a spelling lies, counting from 0 after the question mark. Beyond the last, it is that mark.
-pub(super) fn address(model: Model, place: u8) -> u16 {
+pub(crate) fn address(model: Model, place: u8) -> u16 {
     let lengths: Vec<u16> = table(model).map(|bytes| bytes.len() as u16).collect();
     start(model) + lengths[..lengths.len() - 1].get(..=place.into()).unwrap_or_default().iter().sum::<u16>()
 }

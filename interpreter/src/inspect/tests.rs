@@ -1,6 +1,6 @@
 use sinclair_machine::Model;
 
-use crate::{Budget, Content, End, Interpreter, Program, Prompt, Refusal, Report, Settings, SystemVariable};
+use crate::{Budget, Content, End, Interpreter, Program, Prompt, Refusal, Report, Settings};
 
 /// A program that stands just before statement `count + 1`.
 fn after(model: Model, text: &str, count: u64) -> Interpreter<()> {
@@ -99,15 +99,5 @@ fn an_abandoned_statement_is_repeated_by_continue() {
         assert_eq!(interpreter.report().map(|given| (given.report, given.line)), Some((Report::BreakRepeats, 10)));
         interpreter.enter("CONT");
         assert_eq!(interpreter.run(Budget::UNLIMITED), End::Waiting);
-    }
-}
-
-#[test]
-fn system_variables_are_where_the_runtime_has_them() {
-    for &model in Model::ALL {
-        let layout = crate::runtime::layout::Layout::of(model);
-        let address = |name| SystemVariable::named(model, name).unwrap().address;
-        let named = ["err nr", "ramtop", "NXTLIN", "e_line", "seed", "frames"].map(address);
-        assert_eq!(named, [layout.err_nr, layout.ramtop, layout.nxtlin, layout.e_line, layout.seed, layout.frames]);
     }
 }

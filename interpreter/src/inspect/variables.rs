@@ -2,18 +2,12 @@
 
 use std::fmt;
 
+use sinclair_language::layout::line::DIRECT_COMMAND;
+use sinclair_language::layout::variable;
 use sinclair_language::listing;
-use sinclair_language::syntax::text::NUMBER_LENGTH;
+use sinclair_language::number::Number;
 
-use crate::runtime::{COMMAND_LINE, Core, END_OF_VARIABLES, Span, Value};
-
-/// The top three bits of a variable's first byte. A loop's variable has all three set.
-const STRING: u8 = 0b010;
-const NUMBER: u8 = 0b011;
-const NUMBER_ARRAY: u8 = 0b100;
-const LONG_NUMBER: u8 = 0b101;
-const STRING_ARRAY: u8 = 0b110;
-const LOOP: u8 = 0b111;
+use crate::store::{Store, Value};
 
 /// A value, as text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,10 +20,10 @@ pub enum Datum {
 }
 
 impl Datum {
-    pub(super) fn of(core: &Core, value: Value) -> Self {
+    pub(super) fn of(store: &Store, value: Value) -> Self {
         match value {
-            Value::Number(number) => Self::Number(core.arithmetic.print(number), number.to_bytes()),
-            Value::String(span) => Self::String(listing::characters(core.model().family(), core.text(span))),
+            Value::Number(number) => Self::Number(store.arithmetic.print(number), number.to_bytes()),
+            Value::String(span) => Self::String(listing::characters(store.family, store.text(span))),
         }
     }
 
@@ -76,50 +70,26 @@ pub struct Loop {
 }
 
 /// A damaged area is read as far as it makes sense.
-pub(super) fn all(core: &Core) -> Vec<Variable> {
-    let (mut at, end) = (core.word(core.layout.vars), core.word(core.layout.e_line));
-    let mut variables = Vec::new();
-    while core.peek(at) != END_OF_VARIABLES
-        && let next = core.next_item(at)
-        && at < next
-        && next <= end
-        && let Some(variable) = read(core, at, next)
-    {
-        variables.push(variable);
-        at = next;
-    }
-    variables
+pub(super) fn all(store: &Store) -> Vec<Variable> {
+    let (start, end) = (store.get(store.map.vars), store.get(store.map.e_line));
+    let area = store.machine.memory.slice(start, end.saturating_sub(start).into());
+    variable::all(store.family, area).map_while(|stored| read(store, stored)).collect()
 }
 
-fn read(core: &Core, start: u16, end: u16) -> Option<Variable> {
-    let number = |address| Datum::of(core, Value::Number(core.number_at(address)));
-    let string = |address, length| Datum::of(core, Value::String(Span { address, length }));
-    let (kind, step) = (core.peek(start) >> 5, NUMBER_LENGTH as u16);
-    let mut name = vec![core.peek(start) & 0x1F | core.codes.a & 0xE0];
-    let (mut dimensions, mut control) = (Vec::new(), None);
-    let values = match kind {
-        NUMBER => vec![number(start + 1)],
-        LONG_NUMBER => {
-            name.extend((start + 1..end - step).map(|address| core.peek(address) & 0x7F));
-            vec![number(end - step)]
-        }
-        LOOP => {
-            let line = core.word(start + 1 + 3 * step).wrapping_sub(u16::from(core.layout.statements.is_none()));
-            let line = if line == COMMAND_LINE { 0 } else { line };
-            control = Some(Loop { limit: number(start + 1 + step), step: number(start + 1 + 2 * step), line });
-            vec![number(start + 1)]
-        }
-        STRING => vec![string(start.checked_add(3)?, (end - start).checked_sub(3)?)],
-        NUMBER_ARRAY | STRING_ARRAY => {
-            let sizes = start.checked_add(4)?;
-            let first = sizes.checked_add(2 * u16::from(core.peek(sizes - 1)))?;
-            dimensions = (sizes..first).step_by(2).map(|address| core.word(address)).collect();
-            let size = if kind == STRING_ARRAY { *dimensions.last().filter(|&&size| size > 0)? } else { step };
-            let element = |address| if kind == STRING_ARRAY { string(address, size) } else { number(address) };
-            (first..end).step_by(size.into()).map(element).collect()
-        }
-        _ => return None,
+fn read(store: &Store, stored: variable::Stored) -> Option<Variable> {
+    let number = |bytes| Datum::of(store, Value::Number(Number::from_bytes(bytes)));
+    let string = |codes| Datum::String(listing::characters(store.family, codes));
+    let values = match stored.dimensions.last() {
+        _ if !stored.kind.is_string() => stored.data.as_chunks().0.iter().copied().map(number).collect(),
+        None => vec![string(stored.data)],
+        Some(0) => return None,
+        Some(&length) => stored.data.chunks(length.into()).map(string).collect(),
     };
-    let suffix = if matches!(kind, STRING | STRING_ARRAY) { "$" } else { "" };
-    Some(Variable { name: listing::characters(core.model().family(), &name) + suffix, dimensions, values, control })
+    let control = stored.control.map(|control| Loop {
+        limit: number(control.limit),
+        step: number(control.step),
+        line: if control.line == DIRECT_COMMAND { 0 } else { control.line },
+    });
+    let name = listing::characters(store.family, &stored.name) + if stored.kind.is_string() { "$" } else { "" };
+    Some(Variable { name, dimensions: stored.dimensions, values, control })
 }

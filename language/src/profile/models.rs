@@ -15,12 +15,15 @@ pub(super) const ZX81: Profile = Profile {
     rom: Rom::Zx81,
     addresses: rom_addresses::ZX81,
     usr: rom_addresses::ZX81_USR,
-    firmware: Firmware::Zx81(Zx81Quirks { margin: 55 }),
+    firmware: Firmware::Zx81(Zx81Quirks { margin: 55, slow_stretch: 1_018 }),
 };
 
 /// The TS1000 has the ZX81's ROM, and a shorter frame.
-pub(super) const TS1000: Profile =
-    Profile { aliases: &["1000", "1500"], firmware: Firmware::Zx81(Zx81Quirks { margin: 31 }), ..ZX81 };
+pub(super) const TS1000: Profile = Profile {
+    aliases: &["1000", "1500"],
+    firmware: Firmware::Zx81(Zx81Quirks { margin: 31, slow_stretch: 1_570 }),
+    ..ZX81
+};
 
 pub(super) const ZX48: Profile = Profile {
     aliases: &["zx48", "spectrum"],

@@ -17,6 +17,8 @@ pub enum Firmware {
 pub struct Zx81Quirks {
     /// MARGIN holds this many blank scan lines. BASIC runs only during those in SLOW mode.
     pub margin: u8,
+    /// So 256 T-states of work take this many in SLOW mode.
+    pub slow_stretch: u16,
 }
 
 /// How the ROMs of the Spectrum and the TS2068 differ.
@@ -49,6 +51,8 @@ pub struct SpectrumQuirks {
     pub pause_forgets_key: bool,
     /// `Start tape` takes its key from the interrupt, which leaves it in LAST_K.
     pub tape_prompt_takes_key: bool,
+    /// SCREEN$ puts its result on the calculator stack twice.
+    pub screen_stacks_twice: bool,
     /// OPEN # gives this for a name that is no channel's.
     pub no_such_channel: Report,
     /// CAT, ERASE, FORMAT and MOVE give this when nothing can carry them out.
@@ -99,6 +103,7 @@ pub(super) const ZX48: SpectrumQuirks = SpectrumQuirks {
     clear_restores: false,
     pause_forgets_key: false,
     tape_prompt_takes_key: true,
+    screen_stacks_twice: true,
     no_such_channel: Report::InvalidFileName,
     no_disk: Report::InvalidStream,
 };
@@ -117,6 +122,7 @@ pub(super) const TS2068: SpectrumQuirks = SpectrumQuirks {
     clear_restores: true,
     pause_forgets_key: true,
     tape_prompt_takes_key: false,
+    screen_stacks_twice: false,
     no_such_channel: Report::InvalidDevice,
     no_disk: Report::InvalidDevice,
 };

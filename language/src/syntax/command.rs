@@ -1,13 +1,13 @@
 //! The grammar of the statements that the firmware carries out.
 
 use chumsky::prelude::*;
-use sinclair_machine::Model;
 
 use super::grammar::{Grammar, Rule};
 use super::tree::{Command, Expr, Item, Num, Str, TapePart, Target};
 use super::{Kind, Name};
 use crate::keyword::Keyword::{self, *};
 use crate::number::Number;
+use crate::profile::{Firmware, Profile};
 
 const COLOURS: &[Keyword] = &[Ink, Paper, Flash, Bright, Inverse, Over];
 
@@ -24,7 +24,10 @@ impl Grammar<'_> {
         use Operand::*;
         let number = self.number(expression);
         let plain = |operands| self.operands(operands, expression);
-        let (spectrum, timex) = (self.is_spectrum(), self.model == Model::Ts2068);
+        let (spectrum, timex) = match &Profile::of(self.model).firmware {
+            Firmware::Zx81(_) => (false, false),
+            Firmware::Spectrum(quirks) => (true, quirks.has_timex_basic),
+        };
         let operands = match keyword {
             Print | LPrint => {
                 return Some(

@@ -6,11 +6,11 @@ use chumsky::prelude::*;
 
 use super::grammar::{Grammar, Rule};
 use super::operation::Prefix;
-use super::text::NUMBER_LENGTH;
 use super::tree::{Call, Element, Expr, Num, Operator, Str, Subscript};
 use super::{Kind, Name};
 use crate::charset;
 use crate::keyword::Keyword::{self, *};
+use crate::layout::NUMBER_LENGTH;
 use crate::number::{Arithmetic, Number, Relation};
 
 const FUNCTIONS: &[Keyword] = &[
@@ -196,15 +196,10 @@ impl Grammar<'_> {
 
     pub(super) fn variable<'a>(&'a self, number: &Rule<'a, Num>) -> Rule<'a, Expr> {
         let subscripts = self.symbol('(').ignore_then(self.subscripts(number));
-        let string = self.letter().then_ignore(self.symbol('$')).then(self.here()).then(subscripts.or_not());
-        let string = string.map(move |((letter, at), subscripts)| {
+        let string = self.letter().then_ignore(self.symbol('$')).then(subscripts.or_not());
+        let string = string.map(move |(letter, subscripts)| {
             let name = Name::short(Kind::String, letter);
-            match (self.argument(name), subscripts) {
-                (Some(address), Some(subscripts)) => self.slice(Expr::Str(Str::Argument(address)), subscripts, at),
-                (Some(address), None) => Expr::Str(Str::Argument(address)),
-                (None, Some(subscripts)) => Expr::Str(Str::Subscripted(name, subscripts.into())),
-                (None, None) => Expr::Str(Str::Variable(name)),
-            }
+            Expr::Str(subscripts.map_or(Str::Variable(name), |subscripts| Str::Subscripted(name, subscripts.into())))
         });
         let element =
             self.letter().then_ignore(self.symbol('(')).then(self.indices(number)).map(|(letter, subscripts)| {
@@ -223,13 +218,9 @@ impl Grammar<'_> {
                 }
                 self.names.borrow_mut().long(spelling)
             };
-            Expr::Num(self.argument(name).map_or(Num::Variable(name), Num::Argument))
+            Expr::Num(Num::Variable(name))
         });
         choice((string.boxed(), element.boxed(), simple.boxed())).boxed()
-    }
-
-    fn argument(&self, name: Name) -> Option<u16> {
-        self.parameters.iter().find(|parameter| parameter.name == name).map(|parameter| parameter.address)
     }
 
     /// The digits are passed over: only the hidden bytes count.
@@ -275,10 +266,7 @@ impl Grammar<'_> {
             match keyword {
                 _ if self.is_too_complex(end) => unclosed([]),
                 _ if !closed => unclosed([Expr::Num(first), Expr::Num(second)]),
-                Screen => {
-                    self.note_watcher(end);
-                    Expr::Str(Str::Firmware(keyword, Box::new([first, second])))
-                }
+                Screen => Expr::Str(Str::Firmware(keyword, Box::new([first, second]))),
                 _ => Expr::Num(Num::Firmware(keyword, Box::new([first, second]))),
             }
         });
@@ -296,7 +284,6 @@ impl Grammar<'_> {
         let call = self.keyword(Fn).ignore_then(self.function_name()).then(arguments).then(self.closing_bracket());
         let call = call.map_with(move |(((letter, gives_string), arguments), closed), extra| {
             let end = extra.span().end;
-            self.note_watcher(end);
             let call = |arguments: Vec<_>| {
                 Box::new(Call { letter: self.codes.a + letter, gives_string, arguments: arguments.into() })
             };

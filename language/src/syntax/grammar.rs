@@ -5,11 +5,11 @@ use std::cell::{Cell, RefCell};
 use chumsky::prelude::*;
 use sinclair_machine::{Family, Model};
 
-use super::text::Codes;
 use super::tree::{Expr, Offset};
-use super::{Fault, Names, Parameter};
+use super::{Fault, Names};
 use crate::charset;
 use crate::keyword::Keyword;
+use crate::profile::Codes;
 
 /// Trees are walked by recursion, so their depth needs a bound. No real statement has a tenth of this.
 const MOST_OPERATIONS: usize = 1000;
@@ -21,21 +21,18 @@ pub(super) struct Grammar<'n> {
     pub model: Model,
     pub codes: &'static Codes,
     pub names: RefCell<&'n mut Names>,
-    pub parameters: &'n [Parameter],
     start: Offset,
     first_fault: Cell<Option<Fault>>,
     operations: Cell<usize>,
-    /// The end of the last thing parsed that can look at the interpreter's own state, such as USR.
-    last_watcher: Cell<usize>,
     /// The syntax check skips a disk command's operands, and so hides no numbers in them.
     pub has_bare_digits: Cell<bool>,
 }
 
 impl<'n> Grammar<'n> {
-    pub fn new(model: Model, names: &'n mut Names, start: Offset, parameters: &'n [Parameter]) -> Self {
-        let (first_fault, operations, last_watcher, has_bare_digits) = Default::default();
+    pub fn new(model: Model, names: &'n mut Names, start: Offset) -> Self {
+        let (first_fault, operations, has_bare_digits) = Default::default();
         let (codes, names) = (Codes::of(model), RefCell::new(names));
-        Self { model, codes, names, parameters, start, first_fault, operations, last_watcher, has_bare_digits }
+        Self { model, codes, names, start, first_fault, operations, has_bare_digits }
     }
 
     /// What `rule` makes of the start of `bytes`, and how many it takes.
@@ -83,14 +80,6 @@ impl<'n> Grammar<'n> {
             self.fault(index, "the statement has more than 1,000 operations");
         }
         too_complex
-    }
-
-    pub fn note_watcher(&self, end: usize) {
-        self.last_watcher.set(end);
-    }
-
-    pub fn is_watched_after(&self, index: usize) -> bool {
-        self.last_watcher.get() > index
     }
 
     pub fn blanks<'a>(&'a self) -> impl Parser<'a, &'a [u8], ()> + Copy {

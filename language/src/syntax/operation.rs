@@ -3,10 +3,6 @@
 use super::grammar::Grammar;
 use super::tree::{Expr, Num, Operator, Str};
 use crate::keyword::Keyword;
-use crate::number::Arithmetic;
-
-/// The system variables of both families lie in this range.
-const SYSTEM_VARIABLES: std::ops::Range<u16> = 16384..23755;
 
 const NUMBER_NEEDED: &str = "a number is needed here, not a string";
 const STRING_NEEDED: &str = "a string is needed here, not a number";
@@ -45,9 +41,6 @@ impl Grammar<'_> {
             Prefix::Minus => return Expr::Num(Num::Negate(number(operand))),
             Prefix::Function(keyword) => keyword,
         };
-        if self.watches(keyword, &operand) {
-            self.note_watcher(end);
-        }
         match keyword {
             Keyword::Code => Expr::Num(Num::Code(string(operand))),
             Keyword::Len => Expr::Num(Num::Len(string(operand))),
@@ -66,17 +59,6 @@ impl Grammar<'_> {
         }
     }
 
-    /// Whether a function can see, or upset, the calculator stack and DEST.
-    fn watches(&self, function: Keyword, operand: &Expr) -> bool {
-        match (function, operand) {
-            (Keyword::Peek, Expr::Num(Num::Constant(address))) => Arithmetic::of(self.model)
-                .round(*address)
-                .is_some_and(|(address, _)| SYSTEM_VARIABLES.contains(&address)),
-            (Keyword::Usr, Expr::Str(_)) => false,
-            _ => matches!(function, Keyword::Usr | Keyword::Val | Keyword::ValString | Keyword::Str | Keyword::Screen),
-        }
-    }
-
     /// `at` is the operator's index, and `end` the index after its right side.
     pub(super) fn binary(&self, left: Expr, (operator, at): (Operator, usize), right: Expr, end: usize) -> Expr {
         use Operator::*;
@@ -89,11 +71,7 @@ impl Grammar<'_> {
             _ => return Expr::Num(Num::Nonsense(self.nonsense(at, "this operator doesn't work on strings", [left]))),
         };
         match (left, right) {
-            (left @ Expr::Str(_), right) if self.is_watched_after(at) && matches!(operator, Add | And) => {
-                Expr::Str(Str::Stacked(operator, Box::new([left, right])))
-            }
-            (left, right) if self.is_watched_after(at) => Expr::Num(Num::Stacked(operator, Box::new([left, right]))),
-            (Expr::Num(left), Expr::Num(right)) => Expr::Num(arithmetic(operator, Box::new([left, right]))),
+            (Expr::Num(left), Expr::Num(right)) => Expr::Num(Num::Binary(operator, Box::new([left, right]))),
             (Expr::Str(left), Expr::Num(right)) => Expr::Str(Str::And(Box::new(left), Box::new(right))),
             (left, right) => {
                 let operands = Box::new([self.as_string(left, at), self.as_string(right, end)]);
@@ -103,18 +81,5 @@ impl Grammar<'_> {
                 }
             }
         }
-    }
-}
-
-fn arithmetic(operator: Operator, operands: Box<[Num; 2]>) -> Num {
-    match operator {
-        Operator::Add => Num::Add(operands),
-        Operator::Subtract => Num::Subtract(operands),
-        Operator::Multiply => Num::Multiply(operands),
-        Operator::Divide => Num::Divide(operands),
-        Operator::Power => Num::Power(operands),
-        Operator::And => Num::And(operands),
-        Operator::Or => Num::Or(operands),
-        Operator::Compare(relation) => Num::Compare(relation, operands),
     }
 }

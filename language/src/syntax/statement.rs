@@ -39,12 +39,8 @@ impl Grammar<'_> {
             Keyword::If => self.condition(number),
             Keyword::For => self.for_loop(number),
             Keyword::Next => self.loop_variable().map(Action::Next).or(self.no_loop_variable()).boxed(),
-            Keyword::GoTo => {
-                number.map(move |line| self.fixed_line(&line).map_or(Action::GoTo(line), Action::GoToLine)).boxed()
-            }
-            Keyword::GoSub => {
-                number.map(move |line| self.fixed_line(&line).map_or(Action::GoSub(line), Action::GoSubLine)).boxed()
-            }
+            Keyword::GoTo => number.map(Action::GoTo).boxed(),
+            Keyword::GoSub => number.map(Action::GoSub).boxed(),
             Keyword::Return => empty().map(|()| Action::Return).boxed(),
             Keyword::Continue => empty().map(|()| Action::Continue).boxed(),
             Keyword::Stop => empty().map(|()| Action::Stop).boxed(),
@@ -66,12 +62,6 @@ impl Grammar<'_> {
         })
     }
 
-    /// A jump's line, rounded, if it is a constant.
-    fn fixed_line(&self, line: &Num) -> Option<u16> {
-        let Num::Constant(number) = *line else { return None };
-        Arithmetic::of(self.model).round_unsigned(number)
-    }
-
     pub(super) fn number_or_zero<'a>(&'a self, number: Rule<'a, Num>) -> Rule<'a, Num> {
         self.at_end().map(|()| Num::Constant(Number::ZERO)).or(number).boxed()
     }
@@ -91,19 +81,9 @@ impl Grammar<'_> {
         let value = self.symbol('=').ignore_then(expression.clone()).or(no_value);
         let assignment = self.target(&self.number(expression)).then(value).map_with(move |(target, value), extra| {
             let end = extra.span().end;
-            // LET a=a is how a program shows machine code where a variable is, by way of DEST.
-            let is_plain = !self.is_watched_after(0)
-                && match (&target, &value) {
-                    (Target::Number(name), Expr::Num(Num::Variable(same))) => name != same,
-                    _ => true,
-                };
             match target {
-                Target::Number(name) if is_plain => Action::LetNumber(name, self.as_number(value, end)),
-                Target::Element(element) if is_plain => {
-                    Action::LetElement(Box::new(element), self.as_number(value, end))
-                }
-                Target::String(_) => Action::Let(Box::new((target, Expr::Str(self.as_string(value, end))))),
-                _ => Action::Let(Box::new((target, Expr::Num(self.as_number(value, end))))),
+                Target::String(_) => Action::Let(target, Expr::Str(self.as_string(value, end))),
+                _ => Action::Let(target, Expr::Num(self.as_number(value, end))),
             }
         });
         assignment.boxed()

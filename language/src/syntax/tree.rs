@@ -1,4 +1,4 @@
-//! What a line means. Nodes hold only data.
+//! The syntax tree: what a line says, with nothing about how it is run. Nodes hold only data.
 //!
 //! Every expression's type is known from its text, so numbers and strings have a tree each. A node that has an
 //! `Offset` can say where in memory its text lies. Text that the ROM would choke on ends in a `Nonsense` node.
@@ -21,20 +21,9 @@ pub enum Expr {
 pub enum Num {
     Constant(Number),
     Variable(Name),
-    /// The address of an argument's five bytes in a DEF FN.
-    Argument(u16),
     Element(Box<Element>),
-    Add(Box<[Num; 2]>),
-    Subtract(Box<[Num; 2]>),
-    Multiply(Box<[Num; 2]>),
-    Divide(Box<[Num; 2]>),
-    Power(Box<[Num; 2]>),
-    And(Box<[Num; 2]>),
-    Or(Box<[Num; 2]>),
-    Compare(Relation, Box<[Num; 2]>),
+    Binary(Operator, Box<[Num; 2]>),
     CompareStrings(Relation, Box<[Str; 2]>),
-    /// An operation whose right side can see the calculator stack, so the left side has to be on it.
-    Stacked(Operator, Box<[Expr; 2]>),
     Negate(Box<Num>),
     /// SIN, INT, NOT and the other functions from a number to a number.
     Function(Keyword, Box<Num>),
@@ -42,7 +31,7 @@ pub enum Num {
     Len(Box<Str>),
     Val(Box<Str>),
     Random,
-    /// With the place that CH_ADD has reached by then.
+    /// PEEK and USR keep the offset at which their operand ends.
     Peek(Box<Num>, Offset),
     Usr(Box<Num>, Offset),
     /// USR "a".
@@ -61,13 +50,11 @@ pub enum Str {
     /// A Spectrum literal with doubled quotes, which is copied without them.
     Unquoted(Box<[u8]>),
     Variable(Name),
-    Argument(u16),
     /// Whether these are subscripts or a slice depends on the variable.
     Subscripted(Name, Box<[Subscript]>),
     Slice(Box<Str>, Box<Subscript>),
     Join(Box<[Str; 2]>),
     And(Box<Str>, Box<Num>),
-    Stacked(Operator, Box<[Expr; 2]>),
     Chr(Box<Num>),
     Digits(Box<Num>),
     Val(Box<Str>),
@@ -120,33 +107,17 @@ pub enum Target {
     Nonsense(Box<[Expr]>),
 }
 
-impl Target {
-    pub fn is_string(&self) -> bool {
-        matches!(self, Self::String(_))
-    }
-}
-
-/// Where a statement lies: what PPC, SUBPPC, CH_ADD and NXTLIN hold as it starts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Place {
-    pub line: u16,
-    pub statement: u8,
-    pub start: Offset,
-    pub next_line: u16,
-}
-
+/// A statement, and where it lies in its line.
 #[derive(Debug)]
 pub struct Statement {
     pub action: Action,
-    pub place: Place,
-    /// Where the text that was understood ends: at a colon, THEN or the end of the line, if all is well.
+    /// Statements count from 1. On the ZX81 the one after THEN has the number of its IF.
+    pub number: u8,
+    pub start: Offset,
+    /// The text that was understood ends here: at a colon, THEN or the end of the line, if all is well.
     pub end: Offset,
-    /// The T-states that its text alone accounts for.
-    pub cost: u32,
-    /// The T-states of a search from the start of the line to its end.
-    pub passing_cost: u32,
-    /// Empty statements and direct commands are not counted.
-    pub counted: bool,
+    /// There is nothing but blanks before the next separator.
+    pub is_empty: bool,
     pub follows_then: bool,
 }
 
@@ -163,19 +134,14 @@ pub enum Action {
     /// An empty statement, DATA or DEF FN.
     Nothing,
     Rem,
-    LetNumber(Name, Num),
-    LetElement(Box<Element>, Num),
-    Let(Box<(Target, Expr)>),
+    Let(Target, Expr),
     Dim(Box<Element>),
     If(Num),
     /// The first value, the limit and the step.
     For(Name, Box<[Num; 3]>),
     Next(Name),
     GoTo(Num),
-    /// GO TO a constant, which has been rounded.
-    GoToLine(u16),
     GoSub(Num),
-    GoSubLine(u16),
     Return,
     Run(Num),
     Continue,
@@ -229,7 +195,7 @@ pub enum Command {
     Reset(Option<Num>),
 }
 
-/// One part of a PRINT or INPUT statement. A PRINT ends its row unless its last item `is_separator`.
+/// One part of a PRINT or INPUT statement.
 #[derive(Debug)]
 pub enum Item {
     Value(Expr),
@@ -247,12 +213,6 @@ pub enum Item {
     LineAnswer(Target),
     /// Brackets in an INPUT, which hold what a PRINT can.
     Bracketed(Box<[Item]>),
-}
-
-impl Item {
-    pub fn is_separator(&self) -> bool {
-        matches!(self, Self::Semicolon | Self::Comma | Self::Apostrophe)
-    }
 }
 
 #[derive(Debug)]

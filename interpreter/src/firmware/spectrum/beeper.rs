@@ -1,11 +1,13 @@
 //! The loudspeaker: BEEP, and the editor's click and rasp.
 
+use sinclair_language::layout::spectrum::*;
 use sinclair_language::number::Number;
 use sinclair_language::report::Report;
 
-use super::system::*;
 use super::{colour, times};
-use crate::runtime::{Core, Result};
+use crate::firmware::{Reentry, System};
+use crate::stop::Result;
+use crate::store::Store;
 
 const MIDDLE_C: f64 = 261.625_565_3;
 /// The ROM makes a fraction of a semitone by a straight line of this slope.
@@ -18,19 +20,19 @@ const CLICK_DELAY: u16 = 200;
 const RASP_DELAY: u16 = 6800;
 
 /// BEEP.
-pub(crate) fn beep(core: &mut Core, seconds: Number, pitch: Number) -> Result<()> {
-    core.machine.clock.work(times::BEEP);
-    let pitch = approximate(core, pitch);
-    if !(-60.0..128.0).contains(&pitch) || core.byte(seconds)? > LONGEST_BEEP {
+pub(crate) fn beep(system: &mut System<impl Reentry>, seconds: Number, pitch: Number) -> Result<()> {
+    system.store.spend(times::BEEP);
+    let pitch = approximate(&system.store, pitch);
+    if !(-60.0..128.0).contains(&pitch) || system.store.to_byte(seconds)? > LONGEST_BEEP {
         return Err(Report::IntegerOutOfRange.into());
     }
     let hertz = MIDDLE_C * (pitch.floor() / 12.0).exp2() * (1.0 + pitch.rem_euclid(1.0) * SLOPE);
-    let (delay, cycles) = (whole(437_500.0 / hertz - 30.125)?, whole(approximate(core, seconds) * hertz)?);
-    if cycles == 0 { Ok(()) } else { tone(core, delay, cycles - 1) }
+    let (delay, cycles) = (whole(437_500.0 / hertz - 30.125)?, whole(approximate(&system.store, seconds) * hertz)?);
+    if cycles == 0 { Ok(()) } else { tone(system, delay, cycles - 1) }
 }
 
-fn approximate(core: &Core, number: Number) -> f64 {
-    let [exponent, a, b, c, d] = core.arithmetic.restack(number).to_bytes();
+fn approximate(store: &Store, number: Number) -> f64 {
+    let [exponent, a, b, c, d] = store.arithmetic.restack(number).to_bytes();
     let size = f64::from(u32::from_be_bytes([a | 0x80, b, c, d])) * (f64::from(exponent) - 160.0).exp2();
     match exponent {
         0 => 0.0,
@@ -44,27 +46,27 @@ fn whole(value: f64) -> Result<u16> {
 }
 
 /// Sounds one cycle, and then `more_cycles`.
-pub(crate) fn tone(core: &mut Core, delay: u16, more_cycles: u16) -> Result<()> {
+pub(crate) fn tone(system: &mut System<impl Reentry>, delay: u16, more_cycles: u16) -> Result<()> {
     let half_period = u32::from(delay) * DELAY_STEP + LOOP_OVERHEAD;
     let duration = 2 * u64::from(half_period) * (u64::from(more_cycles) + 1);
-    core.machine.output(super::ULA_PORT, colour::of_border(core));
-    core.machine.beep(half_period, duration);
+    system.store.machine.output(super::ULA_PORT, colour::of_border(&system.store));
+    system.store.machine.beep(half_period, duration);
     // Interrupts are off meanwhile, so FRAMES stands still.
-    core.catch_up();
-    let frames = core.machine.memory.array::<3>(FRAMES);
-    let waited = core.wait(duration);
-    core.catch_up();
-    core.machine.memory.set_array(FRAMES, frames);
+    system.update_frames();
+    let frames = system.store.machine.memory.array::<3>(FRAMES.0);
+    let waited = system.wait(duration);
+    system.update_frames();
+    system.store.machine.memory.set_array(FRAMES.0, frames);
     if waited.is_err() {
-        core.machine.beep(half_period, 0);
+        system.store.machine.beep(half_period, 0);
     }
     waited
 }
 
-pub(super) fn click(core: &mut Core) -> Result<()> {
-    tone(core, CLICK_DELAY, PIP.get(core).into())
+pub(crate) fn click(system: &mut System<impl Reentry>) -> Result<()> {
+    tone(system, CLICK_DELAY, system.store.get(PIP).into())
 }
 
-pub(super) fn rasp(core: &mut Core) -> Result<()> {
-    tone(core, RASP_DELAY, RASP.get(core).into())
+pub(crate) fn rasp(system: &mut System<impl Reentry>) -> Result<()> {
+    tone(system, RASP_DELAY, system.store.get(RASP).into())
 }

@@ -3,14 +3,16 @@
 //! A channel is five bytes of RAM: the addresses of its output and input routines, and a letter. Programs change those
 //! addresses, so every byte is sent by way of them.
 
+use sinclair_language::layout::spectrum::*;
+use sinclair_language::layout::{Byte, Word};
 use sinclair_language::number::Number;
 use sinclair_language::report::Report;
 use sinclair_machine::Cpu;
 
-use super::system::*;
-use super::variant::variant;
-use super::{colour, editor, print, times};
-use crate::runtime::{Core, Result};
+use super::{colour, editor, print, quirks, times};
+use crate::firmware::{Reentry, System};
+use crate::stop::Result;
+use crate::store::Store;
 
 /// The ROM's own streams, which no program can move.
 pub(crate) const KEYBOARD: i8 = -3;
@@ -33,8 +35,8 @@ const P: u16 = 16;
 const FIRST_STREAMS: [u16; 7] = [K, S, R, K, K, S, P];
 
 /// Sets up the channels and streams.
-pub(super) fn create(core: &mut Core) {
-    let (rom, start) = (&variant(core).routines, variant(core).chans);
+pub(crate) fn create(store: &mut Store) {
+    let (rom, start) = (&quirks(store).routines, quirks(store).chans);
     let channels = [
         (rom.print, rom.key_input, b'K'),
         (rom.print, rom.no_input, b'S'),
@@ -43,155 +45,155 @@ pub(super) fn create(core: &mut Core) {
     ];
     let mut address = start;
     for (output, input, letter) in channels {
-        Word(address).set(core, output);
-        Word(address + INPUT_ROUTINE).set(core, input);
-        Byte(address + LETTER).set(core, letter);
+        store.set(Word(address), output);
+        store.set(Word(address + INPUT_ROUTINE), input);
+        store.set(Byte(address + LETTER), letter);
         address += LETTER + 1;
     }
-    Byte(address).set(core, super::codes::END_MARK);
-    CHANS.set(core, start);
-    (KEYBOARD..).zip(FIRST_STREAMS).for_each(|(stream, channel)| slot(stream).set(core, channel));
+    store.set(Byte(address), super::codes::END_MARK);
+    store.set(CHANS, start);
+    (KEYBOARD..).zip(FIRST_STREAMS).for_each(|(stream, channel)| store.set(slot(stream), channel));
 }
 
 /// Machine code can ask for any stream at all, and the sum stays within the page.
 fn slot(stream: i8) -> Word {
-    let [low, page] = STRMS.to_le_bytes();
+    let [low, page] = STRMS.0.to_le_bytes();
     Word(u16::from_le_bytes([low.wrapping_add_signed(stream.wrapping_sub(KEYBOARD).wrapping_mul(2)), page]))
 }
 
 /// Where the channel of an open stream lies.
-fn channel(core: &Core, stream: i8) -> Option<u16> {
-    slot(stream).get(core).checked_sub(1).map(|offset| CHANS.get(core).wrapping_add(offset))
+fn channel(store: &Store, stream: i8) -> Option<u16> {
+    store.get(slot(stream)).checked_sub(1).map(|offset| store.get(CHANS).wrapping_add(offset))
 }
 
-pub(crate) fn letter(core: &Core, channel: u16) -> u8 {
-    Byte(channel.wrapping_add(LETTER)).get(core)
+pub(crate) fn letter(store: &Store, channel: u16) -> u8 {
+    store.get(Byte(channel.wrapping_add(LETTER)))
 }
 
 /// The stream that a program means by `#number`.
-pub(super) fn stream(core: &mut Core, number: Number) -> Result<i8> {
-    let stream = core.byte(number)?;
+pub(crate) fn stream(store: &mut Store, number: Number) -> Result<i8> {
+    let stream = store.to_byte(number)?;
     if stream < STREAMS { Ok(stream as i8) } else { Err(Report::InvalidStream.into()) }
 }
 
 /// Makes a stream's channel the current one.
-pub(crate) fn select(core: &mut Core, stream: i8) -> Result<()> {
-    core.machine.clock.work(times::OPEN_STREAM);
-    select_channel(core, channel(core, stream).ok_or(Report::InvalidStream)?);
+pub(crate) fn select(store: &mut Store, stream: i8) -> Result<()> {
+    store.spend(times::OPEN_STREAM);
+    select_channel(store, channel(store, stream).ok_or(Report::InvalidStream)?);
     Ok(())
 }
 
-pub(crate) fn select_channel(core: &mut Core, channel: u16) {
-    CURCHL.set(core, channel);
-    K_CHANNEL.set(core, false);
-    set_flags(core, letter(core, channel));
+pub(crate) fn select_channel(store: &mut Store, channel: u16) {
+    store.set(CURCHL, channel);
+    store.set(K_CHANNEL, false);
+    set_flags(store, letter(store, channel));
 }
 
 /// Says where printing goes, by a channel's letter.
-pub(crate) fn set_flags(core: &mut Core, letter: u8) {
+pub(crate) fn set_flags(store: &mut Store, letter: u8) {
     if letter == b'K' {
-        K_CHANNEL.set(core, true);
-        NEW_KEY.set(core, false);
+        store.set(K_CHANNEL, true);
+        store.set(NEW_KEY, false);
     }
     if letter == b'P' {
-        PRINTER_IN_USE.set(core, true);
+        store.set(PRINTER_IN_USE, true);
     } else if letter == b'K' || letter == b'S' {
-        LOWER_SCREEN.set(core, letter == b'K');
-        PRINTER_IN_USE.set(core, false);
-        colour::start_temporary(core);
+        store.set(LOWER_SCREEN, letter == b'K');
+        store.set(PRINTER_IN_USE, false);
+        colour::start_temporary(store);
     }
 }
 
-pub(crate) fn set_output(core: &mut Core, routine: u16) {
-    Word(CURCHL.get(core)).set(core, routine);
+pub(crate) fn set_output(store: &mut Store, routine: u16) {
+    store.set(Word(store.get(CURCHL)), routine);
 }
 
-pub(super) fn set_input(core: &mut Core, routine: u16) {
-    input_routine(core).set(core, routine);
+pub(crate) fn set_input(store: &mut Store, routine: u16) {
+    store.set(input_routine(store), routine);
 }
 
-fn input_routine(core: &Core) -> Word {
-    Word(CURCHL.get(core).wrapping_add(INPUT_ROUTINE))
+fn input_routine(store: &Store) -> Word {
+    Word(store.get(CURCHL).wrapping_add(INPUT_ROUTINE))
 }
 
 /// Whether the current channel's input is what the user types.
-pub(super) fn reads_keyboard(core: &Core) -> bool {
-    input_routine(core).get(core) == variant(core).routines.key_input
+pub(crate) fn reads_keyboard(store: &Store) -> bool {
+    store.get(input_routine(store)) == quirks(store).routines.key_input
 }
 
 /// Sends a byte to the current channel, as RST 16 does.
-pub(crate) fn put(core: &mut Core, code: u8) -> Result<()> {
-    core.machine.clock.work(times::CHANNEL_OUTPUT);
-    let rom = &variant(core).routines;
-    match Word(CURCHL.get(core)).get(core) {
-        routine if routine == rom.print => print::print(core, code),
-        routine if routine == rom.first_of_two_operands => print::take_first_operand(core, code),
-        routine if routine == rom.last_operand => print::take_last_operand(core, code),
-        routine if routine == rom.add_character => editor::insert(core, &[code]),
+pub(crate) fn put(system: &mut System<impl Reentry>, code: u8) -> Result<()> {
+    system.store.spend(times::CHANNEL_OUTPUT);
+    let rom = &quirks(&system.store).routines;
+    match system.store.get(Word(system.store.get(CURCHL))) {
+        routine if routine == rom.print => print::print(system, code),
+        routine if routine == rom.first_of_two_operands => print::take_first_operand(&mut system.store, code),
+        routine if routine == rom.last_operand => print::take_last_operand(system, code),
+        routine if routine == rom.add_character => editor::insert(&mut system.store, &[code]),
         routine if routine == rom.no_input => Err(Report::InvalidDevice.into()),
-        routine => call_program_routine(core, routine, code).map(drop),
+        routine => call_program_routine(system, routine, code).map(drop),
     }
 }
 
-pub(crate) fn put_all(core: &mut Core, codes: &[u8]) -> Result<()> {
-    codes.iter().try_for_each(|&code| put(core, code))
+pub(crate) fn put_all(system: &mut System<impl Reentry>, codes: &[u8]) -> Result<()> {
+    codes.iter().try_for_each(|&code| put(system, code))
 }
 
 /// Takes a byte from the current channel, if it has one ready.
-pub(crate) fn get(core: &mut Core) -> Result<Option<u8>> {
-    let rom = &variant(core).routines;
-    match input_routine(core).get(core) {
-        routine if routine == rom.key_input => super::keyboard::take_key(core),
+pub(crate) fn get(system: &mut System<impl Reentry>) -> Result<Option<u8>> {
+    let rom = &quirks(&system.store).routines;
+    match system.store.get(input_routine(&system.store)) {
+        routine if routine == rom.key_input => super::keyboard::take_key(&mut system.store),
         routine if routine == rom.no_input => Err(Report::InvalidDevice.into()),
-        routine => call_program_routine(core, routine, 0),
+        routine => call_program_routine(system, routine, 0),
     }
 }
 
 /// Calls machine code that a program has put in a channel, with `a` in A. An input routine gives a byte by returning
 /// it in A with carry set.
-fn call_program_routine(core: &mut Core, routine: u16, a: u8) -> Result<Option<u8>> {
-    core.call_channel(routine, CURCHL.get(core), a)?;
-    Ok(core.machine.cpu.flag(Cpu::CARRY).then_some(core.machine.cpu.a()))
+fn call_program_routine(system: &mut System<impl Reentry>, routine: u16, a: u8) -> Result<Option<u8>> {
+    system.call_channel(routine, system.store.get(CURCHL), a)?;
+    Ok(system.store.machine.cpu.flag(Cpu::CARRY).then_some(system.store.machine.cpu.a()))
 }
 
 /// OPEN #.
-pub(super) fn open(core: &mut Core, number: Number, name: &[u8]) -> Result<()> {
-    let stream = stream(core, number)?;
-    if channel(core, stream).is_some_and(|channel| !b"KSP".contains(&letter(core, channel))) {
+pub(crate) fn open(store: &mut Store, number: Number, name: &[u8]) -> Result<()> {
+    let stream = stream(store, number)?;
+    if channel(store, stream).is_some_and(|channel| !b"KSP".contains(&letter(store, channel))) {
         return Err(Report::InvalidStream.into());
     }
     let channel = match name {
         b"K" | b"k" => K,
         b"S" | b"s" => S,
         b"P" | b"p" => P,
-        _ => return Err(variant(core).no_such_channel.into()),
+        _ => return Err(quirks(store).no_such_channel.into()),
     };
-    slot(stream).set(core, channel);
+    store.set(slot(stream), channel);
     Ok(())
 }
 
 /// CLOSE #. Streams 0 to 3 go back to their first channels. Closing a closed stream, which can crash a Spectrum, does
 /// nothing.
-pub(super) fn close(core: &mut Core, stream: i8) {
+pub(crate) fn close(store: &mut Store, stream: i8) {
     let first = FIRST_STREAMS.get(stream.abs_diff(KEYBOARD) as usize);
-    slot(stream).set(core, first.copied().unwrap_or(0));
+    store.set(slot(stream), first.copied().unwrap_or(0));
 }
 
 /// After a report, commands come from the keyboard again.
-pub(super) fn restore_commands(core: &mut Core) {
-    slot(COMMANDS).set(core, K);
+pub(crate) fn restore_commands(store: &mut Store) {
+    store.set(slot(COMMANDS), K);
 }
 
-pub(super) fn is_open(core: &Core, stream: i8) -> bool {
-    channel(core, stream).is_some()
+pub(crate) fn is_open(store: &Store, stream: i8) -> bool {
+    channel(store, stream).is_some()
 }
 
 /// INKEY$ #.
-pub(crate) fn read_stream(core: &mut Core, number: Number) -> Result<Option<u8>> {
-    let stream = stream(core, number).map_err(|_| Report::IntegerOutOfRange)?;
-    let current = CURCHL.get(core);
-    select(core, stream)?;
-    let code = get(core)?;
-    select_channel(core, current);
+pub(crate) fn read_stream(system: &mut System<impl Reentry>, number: Number) -> Result<Option<u8>> {
+    let stream = stream(&mut system.store, number).map_err(|_| Report::IntegerOutOfRange)?;
+    let current = system.store.get(CURCHL);
+    select(&mut system.store, stream)?;
+    let code = get(system)?;
+    select_channel(&mut system.store, current);
     Ok(code)
 }

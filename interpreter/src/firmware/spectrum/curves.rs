@@ -2,12 +2,14 @@
 //!
 //! The sums are done in the ROM's order, because their rounding decides which pixels are set.
 
+use sinclair_language::layout::spectrum::*;
 use sinclair_language::number::{Arithmetic, Number};
 
 use super::graphics::{self, signed, unsigned};
-use super::system::*;
 use super::times;
-use crate::runtime::{Core, Result};
+use crate::firmware::{Reentry, System};
+use crate::stop::Result;
+use crate::store::Store;
 
 const MOST_CHORDS: u8 = 252;
 /// The exponent byte of the numbers from a half up to 1.
@@ -54,46 +56,46 @@ fn cut(math: Arithmetic, size: Number, turn: Number) -> Result<Chords> {
     Ok(Chords { count, angle, sine, cosine, half_sine })
 }
 
-pub(crate) fn plot(core: &mut Core, at: Point) -> Result<()> {
-    graphics::plot(core, unsigned(core, at.x)?, unsigned(core, at.y)?)
+pub(crate) fn plot(store: &mut Store, at: Point) -> Result<()> {
+    graphics::plot(store, unsigned(store, at.x)?, unsigned(store, at.y)?)
 }
 
-pub(crate) fn line(core: &mut Core, by: Point) -> Result<()> {
-    graphics::line(core, signed(core, by.x)?, signed(core, by.y)?)
+pub(crate) fn line(store: &mut Store, by: Point) -> Result<()> {
+    graphics::line(store, signed(store, by.x)?, signed(store, by.y)?)
 }
 
-pub(crate) fn circle(core: &mut Core, centre: Point, radius: Number) -> Result<()> {
-    let math = core.arithmetic;
+pub(crate) fn circle(system: &mut System<impl Reentry>, centre: Point, radius: Number) -> Result<()> {
+    let math = system.store.arithmetic;
     let radius = math.restack(math.abs(radius));
     if is_under_one(radius) {
-        return plot(core, centre);
+        return plot(&mut system.store, centre);
     }
-    core.machine.clock.work(times::CIRCLE);
+    system.store.spend(times::CIRCLE);
     let chords = cut(math, radius, times_power_of_two(Number::HALF_PI, 2))?;
     let half_chord = math.multiply(radius, chords.half_sine)?;
     if exponent(half_chord) < HALF_EXPONENT {
-        return plot(core, centre);
+        return plot(&mut system.store, centre);
     }
     // The first chord goes straight up the right-hand side.
     let start = Point { y: math.subtract(centre.y, half_chord)?, x: math.add(centre.x, radius)? };
-    let place = [core.byte(start.x)?, core.byte(start.y)?];
-    COORDS.set(core, u16::from_le_bytes(place));
-    follow(core, &chords, Point { x: Number::ZERO, y: times_power_of_two(half_chord, 1) }, start, start)
+    let place = [system.store.to_byte(start.x)?, system.store.to_byte(start.y)?];
+    system.store.set(COORDS, u16::from_le_bytes(place));
+    follow(system, &chords, Point { x: Number::ZERO, y: times_power_of_two(half_chord, 1) }, start, start)
 }
 
 /// An arc too slight to bend is a straight line.
-pub(crate) fn arc(core: &mut Core, by: Point, turn: Number) -> Result<()> {
-    let math = core.arithmetic;
+pub(crate) fn arc(system: &mut System<impl Reentry>, by: Point, turn: Number) -> Result<()> {
+    let math = system.store.arithmetic;
     let half_sine = math.sin(math.multiply(turn, Number::HALF)?)?;
-    core.machine.clock.work(times::ARC_TEST);
+    system.store.spend(times::ARC_TEST);
     if math.is_zero(half_sine) {
-        return line(core, by);
+        return line(&mut system.store, by);
     }
     let diameter = math.restack(math.abs(math.divide(math.add(math.abs(by.x), math.abs(by.y))?, half_sine)?));
     if is_under_one(diameter) {
-        return line(core, by);
+        return line(&mut system.store, by);
     }
-    core.machine.clock.work(times::ARC);
+    system.store.spend(times::ARC);
     let chords = cut(math, diameter, turn)?;
     let scale = math.divide(chords.half_sine, half_sine)?;
     let (x, y) = (math.multiply(by.x, scale)?, math.multiply(by.y, scale)?);
@@ -104,34 +106,40 @@ pub(crate) fn arc(core: &mut Core, by: Point, turn: Number) -> Result<()> {
         y: math.subtract(math.multiply(y, cosine)?, math.multiply(x, sine)?)?,
     };
     if is_under_one(math.add(math.abs(first.y), math.abs(first.x))?) {
-        return line(core, by);
+        return line(&mut system.store, by);
     }
-    let start = last_plotted(core);
-    follow(core, &chords, first, start, Point { x: math.add(by.x, start.x)?, y: math.add(by.y, start.y)? })
+    let start = last_plotted(&system.store);
+    follow(system, &chords, first, start, Point { x: math.add(by.x, start.x)?, y: math.add(by.y, start.y)? })
 }
 
-fn last_plotted(core: &Core) -> Point {
-    let [x, y] = COORDS.get(core).to_le_bytes().map(|value| core.arithmetic.whole(value.into()));
+fn last_plotted(store: &Store) -> Point {
+    let [x, y] = store.get(COORDS).to_le_bytes().map(|value| store.arithmetic.whole(value.into()));
     Point { x, y }
 }
 
 /// The last chord goes to `end` itself, whatever error has built up.
-fn follow(core: &mut Core, chords: &Chords, mut chord: Point, mut at: Point, end: Point) -> Result<()> {
-    let math = core.arithmetic;
+fn follow(
+    system: &mut System<impl Reentry>,
+    chords: &Chords,
+    mut chord: Point,
+    mut at: Point,
+    end: Point,
+) -> Result<()> {
+    let math = system.store.arithmetic;
     for _ in 1..chords.count {
         at = Point { x: math.add(at.x, chord.x)?, y: math.add(at.y, chord.y)? };
-        line_to(core, at)?;
+        line_to(&mut system.store, at)?;
         chord = Point {
             x: math.subtract(math.multiply(chord.x, chords.cosine)?, math.multiply(chord.y, chords.sine)?)?,
             y: math.add(math.multiply(chord.x, chords.sine)?, math.multiply(chord.y, chords.cosine)?)?,
         };
-        core.machine.clock.work(times::CHORD);
-        core.attend()?;
+        system.store.spend(times::CHORD);
+        system.check_alarm()?;
     }
-    line_to(core, end)
+    line_to(&mut system.store, end)
 }
 
-fn line_to(core: &mut Core, to: Point) -> Result<()> {
-    let (math, from) = (core.arithmetic, last_plotted(core));
-    line(core, Point { x: math.subtract(to.x, from.x)?, y: math.subtract(to.y, from.y)? })
+fn line_to(store: &mut Store, to: Point) -> Result<()> {
+    let (math, from) = (store.arithmetic, last_plotted(store));
+    line(store, Point { x: math.subtract(to.x, from.x)?, y: math.subtract(to.y, from.y)? })
 }

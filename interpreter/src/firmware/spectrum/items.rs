@@ -1,98 +1,58 @@
-//! PRINT, LPRINT and INPUT, and the items that they are made of.
+//! The steps of PRINT, LPRINT and INPUT, each given a value that has already been worked out.
 
 use sinclair_language::keyword::Keyword;
+use sinclair_language::layout::spectrum::*;
 use sinclair_language::number::Number;
 use sinclair_language::report::Report;
-use sinclair_language::syntax::tree::{Item, Num, Target};
 
 use super::channels::{self, ANSWERS, put, put_all};
 use super::display::{self, LEFT_COLUMN, TOP_LINE};
-use super::graphics::unsigned;
-use super::system::*;
-use super::variant::variant;
-use super::{codes, colour, editor, times};
+use super::{codes, colour, editor, quirks, times};
+use crate::firmware::typing::Typed;
+use crate::firmware::{Reentry, System, digits};
 use crate::host::Prompt;
-use crate::runtime::{Core, Result, Span, Typed, Value};
+use crate::stop::Result;
+use crate::store::{Span, Store};
 
-pub(super) fn print(core: &mut Core, stream: i8, items: &[Item]) -> Result<()> {
-    channels::select(core, stream)?;
-    if variant(core).has_timex_basic {
-        NO_TIMEX_KEYWORDS.set(core, true);
+/// Starts a PRINT or LPRINT.
+pub(crate) fn start_print(store: &mut Store, stream: i8) -> Result<()> {
+    channels::select(store, stream)?;
+    if quirks(store).has_timex_basic {
+        store.set(NO_TIMEX_KEYWORDS, true);
     }
-    colour::start_temporary(core);
-    print_items(core, items)
-}
-
-fn print_items(core: &mut Core, items: &[Item]) -> Result<()> {
-    perform(core, items)?;
-    if items.last().is_some_and(Item::is_separator) { Ok(()) } else { put(core, codes::ENTER) }
-}
-
-pub(super) fn input(core: &mut Core, items: &[Item]) -> Result<()> {
-    channels::select(core, ANSWERS)?;
-    display::clear_lower_screen(core)?;
-    TV_FLAG.set(core, 1);
-    perform(core, items)?;
-    // The upper screen's position comes out from under the lower one, and `scroll?` waits for a whole new screenful.
-    let [column, line] = S_POSN.get(core).to_le_bytes();
-    let (line, column) = if DF_SZ.get(core) < line { (line, column) } else { (DF_SZ.get(core), LEFT_COLUMN) };
-    S_POSN.set(core, u16::from_le_bytes([column, line]));
-    SCR_CT.set(core, (TOP_LINE + 1).wrapping_sub(line));
-    LOWER_SCREEN.set(core, false);
-    display::move_to(core, line, column);
-    display::clear_lower_screen(core)
-}
-
-fn perform(core: &mut Core, items: &[Item]) -> Result<()> {
-    for item in items {
-        core.machine.clock.work(if item.is_separator() { times::SEPARATOR } else { times::PRINT_ITEM });
-        match item {
-            Item::Value(expr) => {
-                match core.value(expr)? {
-                    Value::Number(number) => print_number(core, number)?,
-                    Value::String(span) => print_string(core, span)?,
-                }
-                core.print_rest(print_items)?;
-            }
-            Item::At(row, column) => {
-                let [row, column] = core.numbers([row, column])?;
-                put_all(core, &[codes::AT, unsigned(core, row)?, unsigned(core, column)?])?;
-            }
-            Item::Tab(column) => {
-                let [low, high] = core.whole_number(column)?.to_le_bytes();
-                put_all(core, &[codes::TAB, low, high])?;
-            }
-            Item::Colour(keyword, value) => change_colour(core, *keyword, value)?,
-            Item::Stream(stream) => select_stream(core, stream)?,
-            Item::Semicolon => {}
-            Item::Comma => put(core, codes::COMMA)?,
-            Item::Apostrophe => put(core, codes::ENTER)?,
-            Item::Answer(target) => ask(core, target, false)?,
-            Item::LineAnswer(target) => ask(core, target, true)?,
-            Item::Bracketed(items) => perform(core, items)?,
-        }
-    }
+    colour::start_temporary(store);
     Ok(())
 }
 
-pub(crate) fn print_number(core: &mut Core, number: Number) -> Result<()> {
-    let digits = core.digits(number);
-    put_all(core, &digits)
+pub(crate) fn start_input(store: &mut Store) -> Result<()> {
+    channels::select(store, ANSWERS)?;
+    display::clear_lower_screen(store)?;
+    store.set(TV_FLAG, 1);
+    Ok(())
 }
 
-pub(crate) fn print_string(core: &mut Core, span: Span) -> Result<()> {
-    (0..span.length).try_for_each(|offset| put(core, core.peek(span.address.wrapping_add(offset))))
+pub(crate) fn finish_input(store: &mut Store) -> Result<()> {
+    // The upper screen's position comes out from under the lower one, and `scroll?` waits for a whole new screenful.
+    let [column, line] = store.get(S_POSN).to_le_bytes();
+    let (line, column) = if store.get(DF_SZ) < line { (line, column) } else { (store.get(DF_SZ), LEFT_COLUMN) };
+    store.set(S_POSN, u16::from_le_bytes([column, line]));
+    store.set(SCR_CT, (TOP_LINE + 1).wrapping_sub(line));
+    store.set(LOWER_SCREEN, false);
+    display::move_to(store, line, column);
+    display::clear_lower_screen(store)
 }
 
-pub(super) fn select_stream(core: &mut Core, stream: &Num) -> Result<()> {
-    let number = core.number(stream)?;
-    let stream = channels::stream(core, number)?;
-    channels::select(core, stream)
+pub(crate) fn print_number(system: &mut System<impl Reentry>, number: Number) -> Result<()> {
+    let digits = digits::of_number(&mut system.store, number);
+    put_all(system, &digits)
+}
+
+pub(crate) fn print_string(system: &mut System<impl Reentry>, span: Span) -> Result<()> {
+    (0..span.length).try_for_each(|offset| put(system, system.store.byte(span.address.wrapping_add(offset))))
 }
 
 /// Even a colour statement works by sending control codes to whichever channel was last used.
-pub(super) fn change_colour(core: &mut Core, keyword: Keyword, value: &Num) -> Result<()> {
-    core.machine.clock.work(times::COLOUR_ITEM);
+pub(crate) fn put_colour(system: &mut System<impl Reentry>, keyword: Keyword, value: Number) -> Result<()> {
     let control = match keyword {
         Keyword::Ink => codes::INK,
         Keyword::Paper => codes::PAPER,
@@ -101,46 +61,41 @@ pub(super) fn change_colour(core: &mut Core, keyword: Keyword, value: &Num) -> R
         Keyword::Inverse => codes::INVERSE,
         _ => codes::OVER,
     };
-    let value = core.number(value)?;
-    let value = core.byte(value)?;
-    put_all(core, &[control, value])
+    let value = system.store.to_byte(value)?;
+    put_all(system, &[control, value])
 }
 
-/// Takes an answer in the work space, and assigns it. Unless it is a LINE, it is an expression.
-fn ask(core: &mut Core, target: &Target, is_line: bool) -> Result<()> {
-    let (destination, is_string) = (core.locate(target)?, target.is_string());
-    core.machine.clock.work(times::ANSWER);
-    core.clear_work_space();
+/// Takes an answer in the work space. Unless it is a LINE, it is an expression that has passed the syntax check.
+pub(crate) fn ask(system: &mut System<impl Reentry>, is_string: bool, is_line: bool) -> Result<Span> {
+    system.store.spend(times::ANSWER);
+    system.store.clear_work_space();
     let is_quoted = is_string && !is_line;
-    let start = core.temporary(if is_quoted { b"\"\"\r" } else { b"\r" })?.address;
-    K_CUR.set(core, start.wrapping_add(is_quoted.into()));
-    IN_INPUT.set(core, true);
-    INPUT_LINE.set(core, is_line);
-    NUMERIC_INPUT.set(core, !is_string);
+    let start = system.store.temporary(if is_quoted { b"\"\"\r" } else { b"\r" })?.address;
+    system.store.set(K_CUR, start.wrapping_add(is_quoted.into()));
+    system.store.set(IN_INPUT, true);
+    system.store.set(INPUT_LINE, is_line);
+    system.store.set(NUMERIC_INPUT, !is_string);
     let (prompt, typed) = if is_string { (Prompt::Text, Typed::String) } else { (Prompt::Number, Typed::Number) };
-    let is_stop = |core: &Core| !is_line && core.peek(core.meaningful_after(start.wrapping_sub(1))) == codes::STOP;
+    let is_stop = |store: &Store| !is_line && store.byte(store.meaningful_after(start.wrapping_sub(1))) == codes::STOP;
     loop {
-        editor::edit(core, prompt)?;
-        if is_line || is_stop(core) || editor::check(core, 0, typed)? {
+        editor::edit(system, prompt)?;
+        if is_line || is_stop(&system.store) || editor::check(&mut system.store, 0, typed)? {
             break;
         }
-        if !K_CHANNEL.get(core) {
+        if !system.store.get(K_CHANNEL) {
             return Err(Report::Nonsense.into());
         }
+        system.warn_of_refusal(&editor::text(&system.store));
     }
     // The answer stays on the screen, without its cursor.
-    K_CUR.high().set(core, 0);
-    if K_CHANNEL.get(core) {
-        editor::show(core)?;
-        display::move_to_place(core, ECHO_E.get(core));
+    system.store.set(K_CUR.high(), 0);
+    if system.store.get(K_CHANNEL) {
+        editor::show(system)?;
+        let end = system.store.get(ECHO_E);
+        display::move_to_place(&mut system.store, end);
     }
-    let length = editor::text(core).len() as u16;
-    IN_INPUT.set(core, false);
-    INPUT_LINE.set(core, false);
-    let value = match is_line {
-        true => Value::String(Span { address: start, length }),
-        false if is_stop(core) => return Err(Report::StopInInput.into()),
-        false => core.evaluate_text(start, is_string)?,
-    };
-    core.assign(destination, value)
+    let length = editor::text(&system.store).len() as u16;
+    system.store.set(IN_INPUT, false);
+    system.store.set(INPUT_LINE, false);
+    if is_stop(&system.store) { Err(Report::StopInInput.into()) } else { Ok(Span { address: start, length }) }
 }

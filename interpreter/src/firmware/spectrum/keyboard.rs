@@ -4,13 +4,17 @@
 
 use sinclair_language::charset::{self, FIRST_BLOCK, FIRST_UDG};
 use sinclair_language::keyword::Keyword;
+use sinclair_language::layout::Byte;
+use sinclair_language::layout::spectrum::*;
 use sinclair_machine::Family;
 
 use super::codes::{DELETE, ENTER};
-use super::system::*;
-use super::{channels, display, times};
+use super::{channels, display, quirks, times};
+use crate::firmware::typing::Typing;
+use crate::firmware::{Reentry, System};
 use crate::host::{Keystroke, Polled, Prompt};
-use crate::runtime::{Core, Result, Typing};
+use crate::stop::Result;
+use crate::store::Store;
 
 pub(crate) const NO_KEY: u8 = 0xFF;
 pub(crate) const CAPS_SHIFT: u8 = 39;
@@ -18,7 +22,7 @@ pub(crate) const SYMBOL_SHIFT: u8 = 24;
 /// What both shifts give together.
 const EXTEND: u8 = 14;
 /// What is printed on each key but CAPS SHIFT: the columns from the middle of the keyboard out.
-pub(super) const LEGENDS: &[u8; 39] = b"BHY65TGVNJU74RFCMKI83EDX\x0ELO92WSZ \rP01QA";
+pub(crate) const LEGENDS: &[u8; 39] = b"BHY65TGVNJU74RFCMKI83EDX\x0ELO92WSZ \rP01QA";
 /// CAPS SHIFT with 0 to 9: DELETE, EDIT, CAPS LOCK, TRUE and INVERSE VIDEO, the four arrows and GRAPHICS.
 const SHIFTED_DIGITS: [u8; 10] = [DELETE, 7, 6, 4, 5, 8, 10, 11, 9, 15];
 /// SYMBOL SHIFT with 0 to 9.
@@ -44,10 +48,10 @@ pub(crate) const GRAPHICS_MODE: u8 = 2;
 
 /// The set of KSTATE that a lone key takes: its legend, a count that frees the set, the frames until it repeats, and
 /// its code.
-const HELD_KEY: Byte = Byte(KSTATE + 4);
-const HELD_COUNT: Byte = Byte(KSTATE + 5);
-const HELD_DELAY: Byte = Byte(KSTATE + 6);
-const HELD_CODE: Byte = Byte(KSTATE + 7);
+const HELD_KEY: Byte = KSTATE.byte(4);
+const HELD_COUNT: Byte = KSTATE.byte(5);
+const HELD_DELAY: Byte = KSTATE.byte(6);
+const HELD_CODE: Byte = KSTATE.byte(7);
 
 /// The keys that are down. Either may be `NO_KEY`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,8 +61,8 @@ pub(crate) struct Scan {
 }
 
 /// Nothing, if the keys are more than one key and one shift.
-pub(crate) fn scan(core: &Core) -> Option<Scan> {
-    let keys = core.machine.keyboard.down();
+pub(crate) fn scan(store: &Store) -> Option<Scan> {
+    let keys = store.machine.keyboard.down();
     let mut down = (0..40).filter(|key| keys.half_row(7 - key % 8) >> (4 - key / 8) & 1 != 0);
     match (down.next().unwrap_or(NO_KEY), down.next().unwrap_or(NO_KEY), down.next()) {
         (key, shift @ (NO_KEY | CAPS_SHIFT | SYMBOL_SHIFT), None) | (shift @ SYMBOL_SHIFT, key, None) => {
@@ -81,7 +85,7 @@ pub(crate) enum Mode {
     Graphics,
 }
 
-pub(crate) fn decode(core: &Core, legend: u8, shift: u8, mode: Mode) -> u8 {
+pub(crate) fn decode(store: &Store, legend: u8, shift: u8, mode: Mode) -> u8 {
     match (legend, shift, mode) {
         (b'1'..=b'8', _, Mode::Graphics) => FIRST_BLOCK + ((legend % 8) ^ if shift == NO_KEY { 0 } else { 15 }),
         (b'0'..=b'9', CAPS_SHIFT, _) | (b'0' | b'9', _, Mode::Graphics) => SHIFTED_DIGITS[usize::from(legend - b'0')],
@@ -89,98 +93,98 @@ pub(crate) fn decode(core: &Core, legend: u8, shift: u8, mode: Mode) -> u8 {
         (b'A'..=b'Z', _, Mode::Graphics) => FIRST_UDG + (legend - b'A'),
         (b'A'..=b'Z', SYMBOL_SHIFT, _) => {
             let keyword = LETTER_KEYWORDS.iter().find(|entry| entry.0 == legend);
-            keyword.and_then(|entry| entry.1.code(core.model())).unwrap_or(LETTER_SYMBOLS[usize::from(legend - b'A')])
+            keyword.and_then(|entry| entry.1.code(store.model())).unwrap_or(LETTER_SYMBOLS[usize::from(legend - b'A')])
         }
         (b'A'..=b'Z', _, Mode::Keywords) => NEW + (legend - b'A'),
-        (b'A'..=b'Z', NO_KEY, _) if !CAPS_LOCK.get(core) => legend.to_ascii_lowercase(),
+        (b'A'..=b'Z', NO_KEY, _) if !store.get(CAPS_LOCK) => legend.to_ascii_lowercase(),
         _ => legend,
     }
 }
 
 /// The legend and the code of the key that is down.
-fn key_down(core: &Core, mode: Mode) -> Option<(u8, u8)> {
-    let scan = scan(core)?;
-    legend(scan).map(|legend| (legend, decode(core, legend, scan.shift, mode)))
+fn key_down(store: &Store, mode: Mode) -> Option<(u8, u8)> {
+    let scan = scan(store)?;
+    legend(scan).map(|legend| (legend, decode(store, legend, scan.shift, mode)))
 }
 
 /// INKEY$.
-pub(super) fn inkey(core: &mut Core) -> Option<u8> {
-    core.machine.clock.work(times::KEY_SCAN);
-    core.poll(Polled::Inkey);
-    key_down(core, Mode::Letters).map(|(_, code)| code)
+pub(crate) fn inkey(system: &mut System<impl Reentry>) -> Option<u8> {
+    system.store.spend(times::KEY_SCAN);
+    system.poll(Polled::Inkey);
+    key_down(&system.store, Mode::Letters).map(|(_, code)| code)
 }
 
 /// What the interrupt does when the keys have changed.
-pub(super) fn note_keys(core: &mut Core, pressed: bool, typed: bool) {
-    let mode = if MODE.get(core) == GRAPHICS_MODE { Mode::Graphics } else { Mode::Letters };
-    let Some((legend, code)) = key_down(core, mode) else { return HELD_KEY.set(core, NO_KEY) };
+pub(crate) fn note_keys(store: &mut Store, pressed: bool, typed: bool) {
+    let mode = if store.get(MODE) == GRAPHICS_MODE { Mode::Graphics } else { Mode::Letters };
+    let Some((legend, code)) = key_down(store, mode) else { return store.set(HELD_KEY, NO_KEY) };
     if pressed {
-        LAST_K.set(core, code);
-        HELD_KEY.set(core, if typed { legend } else { NO_KEY });
+        store.set(LAST_K, code);
+        store.set(HELD_KEY, if typed { legend } else { NO_KEY });
     }
     if pressed && typed {
-        HELD_COUNT.set(core, 5);
-        HELD_DELAY.set(core, REPDEL.get(core));
-        HELD_CODE.set(core, code);
-        NEW_KEY.set(core, true);
+        store.set(HELD_COUNT, 5);
+        store.set(HELD_DELAY, store.get(REPDEL));
+        store.set(HELD_CODE, code);
+        store.set(NEW_KEY, true);
     }
 }
 
 /// Repeats a key that is held.
-pub(super) fn count_frames(core: &mut Core, frames: u64) {
-    if HELD_KEY.get(core) == NO_KEY || key_down(core, Mode::Letters).is_none() {
+pub(crate) fn count_frames(store: &mut Store, frames: u64) {
+    if store.get(HELD_KEY) == NO_KEY || key_down(store, Mode::Letters).is_none() {
         return;
     }
-    match u64::from(HELD_DELAY.get(core).wrapping_sub(1)).checked_sub(frames) {
-        Some(left) => HELD_DELAY.set(core, (left as u8).wrapping_add(1)),
+    match u64::from(store.get(HELD_DELAY).wrapping_sub(1)).checked_sub(frames) {
+        Some(left) => store.set(HELD_DELAY, (left as u8).wrapping_add(1)),
         None => {
-            HELD_DELAY.set(core, REPPER.get(core));
-            LAST_K.set(core, HELD_CODE.get(core));
-            NEW_KEY.set(core, true);
+            store.set(HELD_DELAY, store.get(REPPER));
+            store.set(LAST_K, store.get(HELD_CODE));
+            store.set(NEW_KEY, true);
         }
     }
 }
 
 /// Channel K's input: a key that has been pressed since the last one was taken.
-pub(crate) fn take_key(core: &mut Core) -> Result<Option<u8>> {
-    if !NEW_KEY.get(core) {
+pub(crate) fn take_key(store: &mut Store) -> Result<Option<u8>> {
+    if !store.get(NEW_KEY) {
         return Ok(None);
     }
-    accept_key(core, LAST_K.get(core))?;
-    Ok(Some(LAST_K.get(core)))
+    accept_key(store, store.get(LAST_K))?;
+    Ok(Some(store.get(LAST_K)))
 }
 
 /// A key has been typed, and takes the place of any message in the lower screen.
-pub(crate) fn accept_key(core: &mut Core, code: u8) -> Result<()> {
-    LAST_K.set(core, code);
-    NEW_KEY.set(core, false);
-    if CLEAR_AT_NEXT_KEY.get(core) { display::clear_lower_screen(core) } else { Ok(()) }
+pub(crate) fn accept_key(store: &mut Store, code: u8) -> Result<()> {
+    store.set(LAST_K, code);
+    store.set(NEW_KEY, false);
+    if store.get(CLEAR_AT_NEXT_KEY) { display::clear_lower_screen(store) } else { Ok(()) }
 }
 
 /// Waits for a byte from the current channel.
-pub(crate) fn wait_for_key(core: &mut Core) -> Result<u8> {
-    if channels::reads_keyboard(core) {
-        let code = match core.read(Prompt::AnyKey)? {
+pub(crate) fn wait_for_key(system: &mut System<impl Reentry>) -> Result<u8> {
+    if channels::reads_keyboard(&system.store) {
+        let code = match system.read(Prompt::AnyKey)? {
             Typing::Stroke(Keystroke::Character(character)) => charset::code(Family::Spectrum, character),
             Typing::Stroke(Keystroke::Break) => Some(b' '),
             Typing::Stroke(_) => None,
             Typing::Bytes(codes) => codes.first().copied(),
         };
-        accept_key(core, code.unwrap_or(ENTER))?;
-        return Ok(LAST_K.get(core));
+        accept_key(&mut system.store, code.unwrap_or(ENTER))?;
+        return Ok(system.store.get(LAST_K));
     }
     loop {
-        match channels::get(core)? {
+        match channels::get(system)? {
             Some(code) => return Ok(code),
-            None => core.wait(core.model().frame_length())?,
+            None => system.wait(system.store.model().frame_length())?,
         }
     }
 }
 
 /// PAUSE. On the Spectrum a key that was pressed some time before ends it too.
-pub(crate) fn pause(core: &mut Core, frames: u16) -> Result<()> {
-    let has_key = NEW_KEY.get(core) && !super::variant::variant(core).pause_forgets_key;
-    core.pause(if has_key { Some(1) } else { Some(frames.into()).filter(|&frames| frames > 0) })?;
-    NEW_KEY.set(core, false);
+pub(crate) fn pause(system: &mut System<impl Reentry>, frames: u16) -> Result<()> {
+    let has_key = system.store.get(NEW_KEY) && !quirks(&system.store).pause_forgets_key;
+    system.pause(if has_key { Some(1) } else { Some(frames.into()).filter(|&frames| frames > 0) })?;
+    system.store.set(NEW_KEY, false);
     Ok(())
 }

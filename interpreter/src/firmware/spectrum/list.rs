@@ -1,101 +1,105 @@
 //! LIST, the automatic listing, and the showing of a line with its cursor.
 
+use sinclair_language::layout::line;
+use sinclair_language::layout::spectrum::*;
 use sinclair_language::report::Report;
 
 use super::channels::{self, COMMANDS, put};
 use super::codes::*;
 use super::colour::{self, Temporary};
 use super::keyboard::GRAPHICS_MODE;
-use super::system::*;
-use super::variant::variant;
-use super::{display, print, times};
-use crate::runtime::{Core, LINE_HEADER, Result, Stop};
+use super::{display, print, quirks, times};
+use crate::firmware::{Reentry, System};
+use crate::stop::{Result, Stop};
+use crate::store::Store;
 
 /// A line number has 14 bits.
-pub(super) const LINE_NUMBER_BITS: u16 = 0x3FFF;
+pub(crate) const LINE_NUMBER_BITS: u16 = 0x3FFF;
 /// The automatic listing starts no further than this before the current line: a screenful, were it all text.
 const SCREENFUL: u16 = 704;
 const HIDDEN_NUMBER: u16 = 6;
 
 /// LIST and LLIST, which also make `line` the current one.
-pub(crate) fn list(core: &mut Core, line: u16) -> Result<()> {
-    E_PPC.set(core, line & LINE_NUMBER_BITS);
-    let address = core.find_line(line & LINE_NUMBER_BITS);
-    list_from(core, address)
+pub(crate) fn list(system: &mut System<impl Reentry>, line: u16) -> Result<()> {
+    system.store.set(E_PPC, line & LINE_NUMBER_BITS);
+    let address = system.store.find_line(line & LINE_NUMBER_BITS);
+    list_from(system, address)
 }
 
 /// Shows a part of the program that includes the current line.
-pub(crate) fn automatic(core: &mut Core) -> Result<()> {
-    TV_FLAG.set(core, 0);
-    AUTOMATIC_LISTING.set(core, true);
-    display::clear_all(core)?;
-    LOWER_SCREEN.set(core, true);
-    display::clear_lines(core, DF_SZ.get(core));
-    LOWER_SCREEN.set(core, false);
-    LISTING_SHOWN.set(core, true);
-    let address = top_line(core);
-    let listed = list_from(core, address);
-    AUTOMATIC_LISTING.set(core, false);
+pub(crate) fn automatic(system: &mut System<impl Reentry>) -> Result<()> {
+    system.store.set(TV_FLAG, 0);
+    system.store.set(AUTOMATIC_LISTING, true);
+    display::clear_all(system)?;
+    system.store.set(LOWER_SCREEN, true);
+    let height = system.store.get(DF_SZ);
+    display::clear_lines(&mut system.store, height);
+    system.store.set(LOWER_SCREEN, false);
+    system.store.set(LISTING_SHOWN, true);
+    let address = top_line(&mut system.store);
+    let listed = list_from(system, address);
+    system.store.set(AUTOMATIC_LISTING, false);
     match listed {
-        Err(Stop::Report(Report::OutOfScreen)) => channels::select(core, COMMANDS),
+        Err(Stop::Report(Report::OutOfScreen)) => channels::select(&mut system.store, COMMANDS),
         other => other,
     }
 }
 
 /// Brings S_TOP within reach of the current line, and gives its address.
-fn top_line(core: &mut Core) -> u16 {
-    S_TOP.set(core, S_TOP.get(core).min(E_PPC.get(core)));
-    let (mut address, current) = (core.find_line(S_TOP.get(core)), core.find_line(E_PPC.get(core)));
+fn top_line(store: &mut Store) -> u16 {
+    store.set(S_TOP, store.get(S_TOP).min(store.get(E_PPC)));
+    let (mut address, current) = (store.find_line(store.get(S_TOP)), store.find_line(store.get(E_PPC)));
     while address < current.saturating_sub(SCREENFUL) {
-        address = core.line_after(address);
-        S_TOP.set(core, core.word(address).swap_bytes());
+        address = store.line_after(address);
+        store.set(S_TOP, store.word(address).swap_bytes());
     }
-    if core.line_number_at(address) == Some(S_TOP.get(core)) { address } else { line_before(core, address) }
+    if store.line_number_at(address) == Some(store.get(S_TOP)) { address } else { line_before(store, address) }
 }
 
 /// The first line is its own predecessor.
-pub(super) fn line_before(core: &Core, address: u16) -> u16 {
-    let next = |&line: &u16| Some(core.line_after(line)).filter(|&next| line < next && next < address);
-    std::iter::successors(Some(PROG.get(core)), next).last().unwrap_or(address)
+pub(crate) fn line_before(store: &Store, address: u16) -> u16 {
+    let next = |&line: &u16| Some(store.line_after(line)).filter(|&next| line < next && next < address);
+    std::iter::successors(Some(store.get(PROG)), next).last().unwrap_or(address)
 }
 
 /// The number of the line after the given one, or of the last line.
-pub(super) fn number_after(core: &mut Core, line: u16) -> u16 {
-    let address = core.find_line(line.wrapping_add(1));
-    let address = if core.line_number_at(address).is_some() { address } else { line_before(core, address) };
-    core.line_number_at(address).unwrap_or(0)
+pub(crate) fn number_after(store: &mut Store, line: u16) -> u16 {
+    let address = store.find_line(line.wrapping_add(1));
+    let address = if store.line_number_at(address).is_some() { address } else { line_before(store, address) };
+    store.line_number_at(address).unwrap_or(0)
 }
 
-fn list_from(core: &mut Core, mut address: u16) -> Result<()> {
+fn list_from(system: &mut System<impl Reentry>, mut address: u16) -> Result<()> {
     let mut may_scroll = true;
-    while let Some(number) = core.line_number_at(address) {
-        let is_current = number == E_PPC.get(core);
+    while let Some(number) = system.store.line_number_at(address) {
+        let is_current = number == system.store.get(E_PPC);
         if !is_current {
-            may_scroll = number < E_PPC.get(core);
+            may_scroll = number < system.store.get(E_PPC);
         }
-        BREG.set(core, may_scroll.into());
-        address = show_line(core, address, number)?;
-        put(core, ENTER)?;
-        if AUTOMATIC_LISTING.get(core) && S_POSN.high().get(core) == DF_SZ.get(core) {
+        system.store.set(BREG, may_scroll.into());
+        address = show_line(system, address, number)?;
+        put(system, ENTER)?;
+        if system.store.get(AUTOMATIC_LISTING) && system.store.get(S_POSN.high()) == system.store.get(DF_SZ) {
             if !may_scroll {
                 break;
             }
-            let top = number_after(core, S_TOP.get(core));
-            S_TOP.set(core, top);
+            let old_top = system.store.get(S_TOP);
+            let top = number_after(&mut system.store, old_top);
+            system.store.set(S_TOP, top);
         }
     }
     Ok(())
 }
 
 /// Lists the line at `address`, less its ENTER, and gives the address after it.
-pub(crate) fn show_line(core: &mut Core, address: u16, number: u16) -> Result<u16> {
-    let is_current = number == E_PPC.get(core);
-    channels::put_all(core, &line_number(number, Some(b' ')))?;
+pub(crate) fn show_line(system: &mut System<impl Reentry>, address: u16, number: u16) -> Result<u16> {
+    let is_current = number == system.store.get(E_PPC);
+    channels::put_all(system, &line_number(number, Some(b' ')))?;
     if is_current {
-        put(core, b'>')?;
+        put(system, b'>')?;
     }
-    NO_LEADING_SPACE.set(core, is_current);
-    show_text(core, address.wrapping_add(LINE_HEADER))
+    system.store.set(NO_LEADING_SPACE, is_current);
+    show_text(system, address.wrapping_add(line::HEADER))
 }
 
 /// Four digits, with `padding` for leading zeros. Above 9999 the first is whatever follows `9` in the character set.
@@ -109,56 +113,56 @@ pub(crate) fn line_number(number: u16, padding: Option<u8>) -> Vec<u8> {
 }
 
 /// Prints as far as an ENTER, with the cursor and the error mark if they lie there, and gives the address after it.
-pub(crate) fn show_text(core: &mut Core, mut address: u16) -> Result<u16> {
-    IN_QUOTES.set(core, false);
-    LISTING_LETTERS.set(core, IN_INPUT.get(core));
+pub(crate) fn show_text(system: &mut System<impl Reentry>, mut address: u16) -> Result<u16> {
+    system.store.set(IN_QUOTES, false);
+    system.store.set(LISTING_LETTERS, system.store.get(IN_INPUT));
     loop {
-        core.machine.clock.work(times::LISTED_BYTE);
-        core.attend()?;
-        if address == X_PTR.get(core) {
-            flash(core, b'?')?;
+        system.store.spend(times::LISTED_BYTE);
+        system.check_alarm()?;
+        if address == system.store.get(X_PTR) {
+            flash(system, b'?')?;
         }
-        if address == K_CUR.get(core) {
-            show_cursor(core)?;
+        if address == system.store.get(K_CUR) {
+            show_cursor(system)?;
         }
-        if core.peek(address) == NUMBER {
+        if system.store.byte(address) == NUMBER {
             address = address.wrapping_add(HIDDEN_NUMBER);
         }
-        let code = core.peek(address);
+        let code = system.store.byte(address);
         address = address.wrapping_add(1);
         if code == ENTER {
             return Ok(address);
         }
-        follow_mode(core, code);
-        put(core, code)?;
+        follow_mode(&mut system.store, code);
+        put(system, code)?;
     }
 }
 
 /// Keeps track of whether a keyword could come next. The TS2068 prints its own as keywords only where one could.
-fn follow_mode(core: &mut Core, code: u8) {
-    let (is_timex, letters) = (variant(core).has_timex_basic, LISTING_LETTERS.get(core));
+fn follow_mode(store: &mut Store, code: u8) {
+    let (is_timex, letters) = (quirks(store).has_timex_basic, store.get(LISTING_LETTERS));
     if is_timex {
-        NO_TIMEX_KEYWORDS.set(core, letters);
+        store.set(NO_TIMEX_KEYWORDS, letters);
     }
     if code == b'"' {
-        IN_QUOTES.set(core, !IN_QUOTES.get(core));
+        store.set(IN_QUOTES, !store.get(IN_QUOTES));
     }
     let letters = match code {
         DELETE if is_timex => true,
         ..=b' ' | b'0'..=b'9' => letters,
         ON_ERR if is_timex => letters,
         THEN => false,
-        b':' => IN_INPUT.get(core) || IN_QUOTES.get(core),
+        b':' => store.get(IN_INPUT) || store.get(IN_QUOTES),
         _ => true,
     };
-    LISTING_LETTERS.set(core, letters);
+    store.set(LISTING_LETTERS, letters);
 }
 
-fn show_cursor(core: &mut Core) -> Result<()> {
-    let letter = match MODE.get(core) {
+fn show_cursor(system: &mut System<impl Reentry>) -> Result<()> {
+    let letter = match system.store.get(MODE) {
         0 => {
-            L_MODE.set(core, LISTING_LETTERS.get(core));
-            match (L_MODE.get(core), CAPS_LOCK.get(core)) {
+            system.store.set(L_MODE, system.store.get(LISTING_LETTERS));
+            match (system.store.get(L_MODE), system.store.get(CAPS_LOCK)) {
                 (false, _) => b'K',
                 (true, false) => b'L',
                 (true, true) => b'C',
@@ -169,13 +173,13 @@ fn show_cursor(core: &mut Core) -> Result<()> {
         // Programs POKE MODE to get other cursors.
         mode => mode.rotate_left(1).wrapping_add(b'C'),
     };
-    flash(core, letter)
+    flash(system, letter)
 }
 
-fn flash(core: &mut Core, code: u8) -> Result<()> {
-    let colours = Temporary::save(core);
-    colour::start_flashing(core);
-    print::print(core, code)?;
-    colours.restore(core);
+fn flash(system: &mut System<impl Reentry>, code: u8) -> Result<()> {
+    let colours = Temporary::save(&system.store);
+    colour::start_flashing(&mut system.store);
+    print::print(system, code)?;
+    colours.restore(&mut system.store);
     Ok(())
 }

@@ -1,15 +1,16 @@
 //! Laying out memory: at power-on, for NEW and for CLEAR.
 
+use sinclair_language::layout::Word;
+use sinclair_language::layout::spectrum::*;
 use sinclair_language::report::Report;
 
 use super::codes::END_MARK;
 use super::display::{self, LOWER_ROWS};
 use super::keyboard::{LEGENDS, NO_KEY};
-use super::system::*;
-use super::variant::variant;
-use super::{ULA_PORT, channels, commands, printer, timex};
-use crate::firmware::spellings;
-use crate::runtime::{Core, END_OF_GO_SUBS, Result};
+use super::{ULA_PORT, channels, commands, printer, quirks, timex};
+use crate::firmware::{Reentry, System, spellings};
+use crate::stop::Result;
+use crate::store::{END_OF_GO_SUBS, Store};
 
 const UDG_BYTES: u16 = 21 * 8;
 const BLACK_ON_WHITE: u8 = 0b0011_1000;
@@ -17,82 +18,82 @@ const WHITE: u8 = 7;
 /// What CLEAR wants free between STKEND and the new RAMTOP.
 const LEAST_ROOM: u16 = 50;
 
-pub(crate) fn power_on(core: &mut Core) -> Result<()> {
-    core.machine.provide(variant(core).key_table, LEGENDS);
-    spellings::provide(core);
+pub(crate) fn power_on(system: &mut System<impl Reentry>) -> Result<()> {
+    system.store.machine.provide(quirks(&system.store).key_table, LEGENDS);
+    spellings::provide(&mut system.store);
     let udg = u16::MAX - (UDG_BYTES - 1);
-    let letters = core.model().font_address() + u16::from(b'A' - b' ') * 8;
-    core.machine.memory.copy(letters, udg, UDG_BYTES.into());
-    UDG.set(core, udg);
-    P_RAMT.set(core, u16::MAX);
-    RAMTOP.set(core, udg - 1);
-    RASP.set(core, 64);
-    PIP.set(core, 0);
-    new(core)
+    let letters = system.store.model().font_address() + u16::from(b'A' - b' ') * 8;
+    system.store.machine.memory.copy(letters, udg, UDG_BYTES.into());
+    system.store.set(UDG, udg);
+    system.store.set(P_RAMT, u16::MAX);
+    system.store.set(RAMTOP, udg - 1);
+    system.store.set(RASP, 64);
+    system.store.set(PIP, 0);
+    new(system)
 }
 
 /// NEW, which spares all above RAMTOP and five of the system variables.
-pub(crate) fn new(core: &mut Core) -> Result<()> {
-    let spared = [RAMTOP, P_RAMT, UDG, Word(RASP.0)].map(|variable| (variable, variable.get(core)));
-    let length = usize::from(RAMTOP.get(core).max(PRINTER_BUFFER) - DISPLAY_FILE) + 1;
-    core.catch_up();
-    core.machine.memory.slice_mut(DISPLAY_FILE, length).fill(0);
-    spared.into_iter().for_each(|(variable, value)| variable.set(core, value));
-    core.machine.output(ULA_PORT, WHITE);
-    (core.machine.cpu.im, core.machine.cpu.i) = (1, 0x3F);
-    if variant(core).has_timex_basic {
-        timex::start(core);
+pub(crate) fn new(system: &mut System<impl Reentry>) -> Result<()> {
+    let spared = [RAMTOP, P_RAMT, UDG, Word(RASP.0)].map(|variable| (variable, system.store.get(variable)));
+    let length = usize::from(system.store.get(RAMTOP).max(PRINTER_BUFFER) - DISPLAY_FILE) + 1;
+    system.update_frames();
+    system.store.machine.memory.slice_mut(DISPLAY_FILE, length).fill(0);
+    spared.into_iter().for_each(|(variable, value)| system.store.set(variable, value));
+    system.store.machine.output(ULA_PORT, WHITE);
+    (system.store.machine.cpu.im, system.store.machine.cpu.i) = (1, 0x3F);
+    if quirks(&system.store).has_timex_basic {
+        timex::start(&mut system.store);
     }
-    empty_stack(core);
+    empty_stack(&mut system.store);
 
-    channels::create(core);
-    let program = variant(core).prog;
-    DATADD.set(core, program - 1);
-    PROG.set(core, program);
-    VARS.set(core, program);
-    core.set(program, END_MARK);
-    E_LINE.set(core, program + 1);
-    commands::empty_edit_line(core);
-    core.forget();
+    channels::create(&mut system.store);
+    let program = quirks(&system.store).prog;
+    system.store.set(DATADD, program - 1);
+    system.store.set(PROG, program);
+    system.store.set(VARS, program);
+    system.store.set_byte(program, END_MARK);
+    system.store.set(E_LINE, program + 1);
+    commands::empty_edit_line(&mut system.store);
+    system.store.invalidate_caches();
 
-    CHARS.set(core, core.model().font_address() - u16::from(b' ') * 8);
-    [ATTR_P, ATTR_T, BORDCR].into_iter().for_each(|colours| colours.set(core, BLACK_ON_WHITE));
-    REPDEL.set(core, 35);
-    REPPER.set(core, 5);
-    [KSTATE, KSTATE + 4].into_iter().for_each(|set| core.set(set, NO_KEY));
-    PRINTER_IN_USE.set(core, true);
-    printer::clear_buffer(core);
-    DF_SZ.set(core, LOWER_ROWS);
-    display::clear(core)?;
-    core.untranscribed(|core| channels::put_all(core, variant(core).copyright))?;
-    CLEAR_AT_NEXT_KEY.set(core, true);
+    system.store.set(CHARS, system.store.model().font_address() - u16::from(b' ') * 8);
+    [ATTR_P, ATTR_T, BORDCR].into_iter().for_each(|colours| system.store.set(colours, BLACK_ON_WHITE));
+    system.store.set(REPDEL, 35);
+    system.store.set(REPPER, 5);
+    [KSTATE.byte(0), KSTATE.byte(4)].into_iter().for_each(|set| system.store.set(set, NO_KEY));
+    system.store.set(PRINTER_IN_USE, true);
+    printer::clear_buffer(&mut system.store);
+    system.store.set(DF_SZ, LOWER_ROWS);
+    display::clear(system)?;
+    system.untranscribed(|system| channels::put_all(system, quirks(&system.store).copyright))?;
+    system.store.set(CLEAR_AT_NEXT_KEY, true);
     Ok(())
 }
 
 /// Leaves just the mark that ends the GO SUB stack, and the error address.
-fn empty_stack(core: &mut Core) {
-    let top = if variant(core).fixed_stack.is_some() { MSTBOT.get(core).wrapping_sub(1) } else { RAMTOP.get(core) };
-    core.set(top, END_OF_GO_SUBS);
-    core.stack = top.wrapping_sub(3);
-    core.set_word(core.stack, variant(core).routines.report);
-    ERR_SP.set(core, core.stack);
+fn empty_stack(store: &mut Store) {
+    let top = if quirks(store).fixed_stack.is_some() { store.get(MSTBOT).wrapping_sub(1) } else { store.get(RAMTOP) };
+    store.set_byte(top, END_OF_GO_SUBS);
+    store.stack = top.wrapping_sub(3);
+    store.set_word(store.stack, store.profile.addresses.report);
+    store.set(ERR_SP, store.stack);
 }
 
 /// CLEAR. The variables and the screen have gone before `ramtop` is checked, and 0 leaves it as it is.
-pub(crate) fn clear(core: &mut Core, ramtop: u16) -> Result<()> {
-    let ramtop = if ramtop == 0 { RAMTOP.get(core) } else { ramtop };
-    core.clear_variables();
-    display::clear(core)?;
-    if variant(core).clear_restores {
-        DATADD.set(core, PROG.get(core).wrapping_sub(1));
+pub(crate) fn clear(system: &mut System<impl Reentry>, ramtop: u16) -> Result<()> {
+    let ramtop = if ramtop == 0 { system.store.get(RAMTOP) } else { ramtop };
+    system.store.clear_variables();
+    display::clear(system)?;
+    if quirks(&system.store).clear_restores {
+        system.store.set(DATADD, system.store.get(PROG).wrapping_sub(1));
     }
-    if ramtop <= STKEND.get(core).saturating_add(LEAST_ROOM) || ramtop > P_RAMT.get(core) {
+    if ramtop <= system.store.get(STKEND).saturating_add(LEAST_ROOM) || ramtop > system.store.get(P_RAMT) {
         return Err(Report::RamtopNoGood.into());
     }
     // A program that has put its own error address on the stack keeps it.
-    let error_address = core.word(core.stack);
-    RAMTOP.set(core, ramtop);
-    empty_stack(core);
-    core.set_word(core.stack, error_address);
+    let error_address = system.store.word(system.store.stack);
+    system.store.set(RAMTOP, ramtop);
+    empty_stack(&mut system.store);
+    system.store.set_word(system.store.stack, error_address);
     Ok(())
 }

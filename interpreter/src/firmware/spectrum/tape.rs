@@ -1,19 +1,20 @@
 //! SAVE, LOAD, VERIFY and MERGE. A file is a header block and a data block, and the tape takes no time.
 
 use sinclair_language::keyword::Keyword;
+use sinclair_language::layout::spectrum::*;
+use sinclair_language::layout::variable::{self, SIZED_HEADER};
 use sinclair_language::listing;
 use sinclair_language::media::Tape;
 use sinclair_language::report::Report;
-use sinclair_language::syntax::tree::{Num, Str, TapePart};
 use sinclair_language::syntax::{Kind, Name};
 use sinclair_machine::Family;
 
 use super::channels::{self, KEYBOARD, SCREEN};
 use super::codes::ENTER;
-use super::system::*;
-use super::variant::variant;
-use super::{keyboard, loading};
-use crate::runtime::{Core, Flow, Result, Span};
+use super::{keyboard, loading, quirks};
+use crate::firmware::{Reentry, System};
+use crate::stop::{Flow, Result};
+use crate::store::{Span, Store};
 
 pub(crate) const HEADER_FLAG: u8 = 0;
 pub(crate) const DATA_FLAG: u8 = 255;
@@ -21,8 +22,8 @@ const HEADER_LENGTH: usize = 17;
 const NAME_LENGTH: usize = 10;
 /// As a name's first byte, it matches any name.
 const ANY_NAME: u8 = 255;
-pub(super) const NO_AUTOSTART: u16 = 0x8000;
-pub(super) const SCREEN_BYTES: Span = Span { address: DISPLAY_FILE, length: PRINTER_BUFFER - DISPLAY_FILE };
+pub(crate) const NO_AUTOSTART: u16 = 0x8000;
+pub(crate) const SCREEN_BYTES: Span = Span { address: DISPLAY_FILE, length: PRINTER_BUFFER - DISPLAY_FILE };
 /// The frames between a header and its data.
 const GAP: u64 = 50;
 
@@ -73,7 +74,7 @@ impl Header {
 
 /// What a statement names: a header, and where in memory the data is. That is 0 if it is not known.
 #[derive(Clone, Copy)]
-pub(super) struct File {
+pub(crate) struct File {
     pub header: Header,
     pub address: u16,
 }
@@ -84,30 +85,32 @@ impl File {
         Self { header, address: data.address }
     }
 
-    fn bytes(data: Span) -> Self {
+    pub fn bytes(data: Span) -> Self {
         Self::new(FileType::Bytes, data, data.address)
     }
 
-    pub fn program(core: &Core, autostart: u16) -> Self {
-        let address = PROG.get(core);
-        let length = E_LINE.get(core).wrapping_sub(address).wrapping_sub(1);
+    pub fn program(store: &Store, autostart: u16) -> Self {
+        let address = store.get(PROG);
+        let length = store.get(E_LINE).wrapping_sub(address).wrapping_sub(1);
         let mut file = Self::new(FileType::Program, Span { address, length }, autostart);
-        file.header.program_length = VARS.get(core).wrapping_sub(address);
+        file.header.program_length = store.get(VARS).wrapping_sub(address);
         file
     }
 
     /// A simple string passes for an array of characters, though it is useless when loaded.
-    fn array(core: &mut Core, name: Name, may_be_new: bool) -> Result<Self> {
-        let data = match core.find_variable(name) {
-            Some(letter) => Span { address: letter.wrapping_add(3), length: core.word(letter.wrapping_add(1)) },
+    pub fn array(store: &mut Store, name: Name, may_be_new: bool) -> Result<Self> {
+        let data = match store.find_variable(name) {
+            Some(letter) => {
+                Span { address: letter.wrapping_add(SIZED_HEADER), length: store.word(letter.wrapping_add(1)) }
+            }
             None if may_be_new => Span::default(),
             None => return Err(Report::VariableNotFound.into()),
         };
         let (file_type, tag) = match name.kind() {
-            Kind::String => (FileType::Characters, 0b1100_0000),
-            _ => (FileType::Numbers, 0b1000_0000),
+            Kind::String => (FileType::Characters, variable::Kind::StringArray),
+            _ => (FileType::Numbers, variable::Kind::NumberArray),
         };
-        Ok(Self::new(file_type, data, u16::from_le_bytes([0, tag | (name.letter().unwrap_or(0) + 1)])))
+        Ok(Self::new(file_type, data, u16::from_le_bytes([0, tag.first_byte(name.letter().unwrap_or(0) + 1)])))
     }
 
     pub fn named(mut self, name: &[u8]) -> Self {
@@ -120,15 +123,15 @@ impl File {
     }
 
     /// As a `.tap` file.
-    pub fn to_tap(self, core: &Core) -> Vec<u8> {
-        let data = read_memory(core, Span { address: self.address, length: self.header.length });
+    pub fn to_tap(self, store: &Store) -> Vec<u8> {
+        let data = read_memory(store, Span { address: self.address, length: self.header.length });
         let blocks = vec![block(HEADER_FLAG, &self.header.to_bytes()), block(DATA_FLAG, &data)];
         Tape::new(Family::Spectrum, blocks).to_tap().unwrap_or_default()
     }
 }
 
-pub(crate) fn read_memory(core: &Core, span: Span) -> Vec<u8> {
-    (0..span.length).map(|offset| core.peek(span.address.wrapping_add(offset))).collect()
+pub(crate) fn read_memory(store: &Store, span: Span) -> Vec<u8> {
+    (0..span.length).map(|offset| store.byte(span.address.wrapping_add(offset))).collect()
 }
 
 /// The flag, the bytes, and the XOR of them all.
@@ -136,55 +139,18 @@ pub(crate) fn block(flag: u8, bytes: &[u8]) -> Vec<u8> {
     [&[flag], bytes, &[bytes.iter().fold(flag, |sum, byte| sum ^ byte)]].concat()
 }
 
-pub(super) fn execute(core: &mut Core, keyword: Keyword, name: &Str, part: &TapePart) -> Result<Flow> {
-    let name = core.string(name)?;
-    let name = core.text(name).to_vec();
-    core.reserve(if keyword == Keyword::Save { HEADER_LENGTH } else { 2 * HEADER_LENGTH })?;
-    if keyword == Keyword::Save && !(1..=NAME_LENGTH).contains(&name.len()) {
-        return Err(Report::InvalidFileName.into());
+fn save(system: &mut System<impl Reentry>, file: File, name: &str) -> Result<()> {
+    channels::select(&mut system.store, KEYBOARD)?;
+    system.untranscribed(|system| channels::put_all(system, b"Start tape, then press any key."))?;
+    system.store.set(CLEAR_AT_NEXT_KEY, true);
+    let last_key = system.store.get(LAST_K);
+    keyboard::wait_for_key(system)?;
+    if !quirks(&system.store).tape_prompt_takes_key {
+        system.store.set(LAST_K, last_key);
     }
-    let mut operand = |number: &Option<Num>, default| number.as_ref().map_or(Ok(default), |n| core.whole_number(n));
-    let file = match part {
-        TapePart::Program { autostart } => {
-            let autostart = operand(autostart, NO_AUTOSTART)?;
-            File::program(core, autostart)
-        }
-        TapePart::Code { start, length } => {
-            File::bytes(Span { address: operand(start, 0)?, length: operand(length, 0)? })
-        }
-        TapePart::Screen => File::bytes(SCREEN_BYTES),
-        TapePart::Data(array) => File::array(core, *array, keyword == Keyword::Load)?,
-        TapePart::Nonsense => return Err(Report::Nonsense.into()),
-    };
-    let (file, name) = (file.named(&name), listing::characters(Family::Spectrum, &name));
-    if keyword == Keyword::Save {
-        return save(core, file, &name).map(|()| Flow::Next);
-    }
-    let found = search(core, &file.header, &name)?;
-    let block = core.next_block(&name)?;
-    match (keyword, found.file_type) {
-        (Keyword::Verify, _) | (_, FileType::Bytes) => {
-            loading::bytes(core, file, found, &block, keyword == Keyword::Load)?
-        }
-        (Keyword::Merge, _) => loading::merge(core, found, &block)?,
-        (_, FileType::Program) => return loading::program(core, found, &block),
-        _ => loading::array(core, file, found, &block)?,
-    }
-    Ok(Flow::Next)
-}
-
-fn save(core: &mut Core, file: File, name: &str) -> Result<()> {
-    channels::select(core, KEYBOARD)?;
-    core.untranscribed(|core| channels::put_all(core, b"Start tape, then press any key."))?;
-    CLEAR_AT_NEXT_KEY.set(core, true);
-    let last_key = LAST_K.get(core);
-    keyboard::wait_for_key(core)?;
-    if !variant(core).tape_prompt_takes_key {
-        LAST_K.set(core, last_key);
-    }
-    core.wait(GAP * core.model().frame_length())?;
-    let tap = file.to_tap(core);
-    core.host.save(&format!("{}.tap", name.trim_end()), &tap);
+    system.wait(GAP * system.store.model().frame_length())?;
+    let tap = file.to_tap(&system.store);
+    system.host.save(&format!("{}.tap", name.trim_end()), &tap);
     Ok(())
 }
 
@@ -195,17 +161,46 @@ pub(crate) fn header_in(block: &[u8]) -> Option<Header> {
 }
 
 /// Reads on to the header that is wanted, and shows each that goes by.
-fn search(core: &mut Core, wanted: &Header, name: &str) -> Result<Header> {
+fn search(system: &mut System<impl Reentry>, wanted: &Header, name: &str) -> Result<Header> {
     loop {
-        core.attend()?;
-        let Some(found) = header_in(&core.next_block(name)?) else { continue };
-        channels::select(core, SCREEN)?;
-        SCR_CT.set(core, 3);
-        channels::put_all(core, found.file_type.label())?;
-        channels::put_all(core, &found.name)?;
+        system.check_alarm()?;
+        let Some(found) = header_in(&system.next_block(name)?) else { continue };
+        channels::select(&mut system.store, SCREEN)?;
+        system.store.set(SCR_CT, 3);
+        channels::put_all(system, found.file_type.label())?;
+        channels::put_all(system, &found.name)?;
         if found.file_type == wanted.file_type && (wanted.name[0] == ANY_NAME || wanted.name == found.name) {
-            channels::put(core, ENTER)?;
+            channels::put(system, ENTER)?;
             return Ok(found);
         }
     }
+}
+
+/// Takes room for the headers and checks the name, as the ROM does before it looks at the other operands.
+pub(crate) fn start(store: &mut Store, keyword: Keyword, name: &[u8]) -> Result<()> {
+    store.reserve(if keyword == Keyword::Save { HEADER_LENGTH } else { 2 * HEADER_LENGTH })?;
+    if keyword == Keyword::Save && !(1..=NAME_LENGTH).contains(&name.len()) {
+        return Err(Report::InvalidFileName.into());
+    }
+    Ok(())
+}
+
+/// Carries out SAVE, LOAD, VERIFY or MERGE.
+pub(crate) fn carry_out(system: &mut System<impl Reentry>, keyword: Keyword, file: File, name: &[u8]) -> Result<Flow> {
+    let (file, name) = (file.named(name), listing::characters(Family::Spectrum, name));
+    if keyword == Keyword::Save {
+        return save(system, file, &name).map(|()| Flow::Next);
+    }
+    system.host.search_tape();
+    let found = search(system, &file.header, &name)?;
+    let block = system.next_block(&name)?;
+    match (keyword, found.file_type) {
+        (Keyword::Verify, _) | (_, FileType::Bytes) => {
+            loading::bytes(system, file, found, &block, keyword == Keyword::Load)?
+        }
+        (Keyword::Merge, _) => loading::merge(system, found, &block)?,
+        (_, FileType::Program) => return loading::program(system, found, &block),
+        _ => loading::array(system, file, found, &block)?,
+    }
+    Ok(Flow::Next)
 }

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use sinclair_language::layout::spectrum::{FRAMES, KSTATE, LAST_K};
 use sinclair_machine::{Family, Keys, Model};
 
-use super::system::{FRAMES, KSTATE, LAST_K};
 use crate::host::Keystroke::{self, *};
 use crate::{Budget, Context, End, Host, Interpreter, Prompt, Reply, Settings};
 
@@ -188,7 +188,8 @@ fn the_disk_takes_a_text_listing() {
 #[test]
 fn frames_stand_still_during_a_beep() {
     let mut computer = Computer::new(Model::Zx48);
-    computer.enter(&format!("POKE {FRAMES},0: BEEP 1,0: PAUSE 20: LET f=PEEK {FRAMES}"));
+    let frames = FRAMES.0;
+    computer.enter(&format!("POKE {frames},0: BEEP 1,0: PAUSE 20: LET f=PEEK {frames}"));
     assert_eq!(computer.printed("f>=20 AND f<24"), "1");
 }
 
@@ -198,7 +199,7 @@ fn a_held_key_repeats() {
     let last_k = LAST_K.0;
     computer.enter(&format!(
         "10 LET k=PEEK {}: POKE {last_k},0\n20 LET n=n+1: IF NOT PEEK {last_k} THEN GO TO 20",
-        KSTATE + 4
+        KSTATE.byte(4).0
     ));
     computer.0.enter("LET n=0: GO TO 10");
     computer.0.run(Budget { statements: Some(0), seconds: None });

@@ -2,13 +2,14 @@
 
 use sinclair_language::charset;
 use sinclair_language::keyword::Keyword;
+use sinclair_language::layout::zx81::*;
 use sinclair_machine::{Family, Keys, Model};
 
 use super::code_of;
-use super::system::{DEBOUNCE, INVERSE, KEY_READY, NEWLINE};
-use crate::firmware::spellings;
+use super::codes::*;
+use crate::firmware::{Reentry, System, spellings};
 use crate::host::Polled;
-use crate::runtime::{Core, Span};
+use crate::store::{Span, Store};
 
 /// The ROM has the keys' codes here, plain and then shifted. INKEY$ and machine code both point into them.
 pub const KEY_TABLE: u16 = 0x007E;
@@ -43,15 +44,15 @@ const SHIFTED: [Shifted; KEY_COUNT as usize] = {
 const GRAPHICS: &str = "▘▝▗▖▌▄▀▐▟▙▛▜▞▚▒🮎🮏🮒🮑🮐";
 const GRAPHIC_KEYS: &str = "!@#$%^&*QWERTYASDFGH";
 
-pub fn provide_tables(core: &mut Core) {
+pub fn provide_tables(store: &mut Store) {
     let plain = KEYS.chars().map(|key| if key == '\n' { NEWLINE } else { code_of(key) });
     let shifted = SHIFTED.iter().map(|shifted| match *shifted {
         Shifted::Symbol(symbol) => code_of(symbol),
         Shifted::Word(keyword) => keyword.code(Model::Zx81).unwrap_or_default(),
         Shifted::Code(code) => code,
     });
-    core.machine.provide(KEY_TABLE, &plain.chain(shifted).collect::<Vec<_>>());
-    spellings::provide(core);
+    store.machine.provide(KEY_TABLE, &plain.chain(shifted).collect::<Vec<_>>());
+    spellings::provide(store);
 }
 
 /// As LAST_K has it: a clear bit for each half-row in the low byte, and in the high byte for SHIFT and each column.
@@ -74,15 +75,15 @@ pub fn decode(scanned: u16) -> Option<u16> {
 }
 
 /// What a frame does for code that watches CDFLAG: a key is ready once, and only after some frames without one.
-pub fn debounce(core: &mut Core) {
-    let (is_down, wait) = (core.machine.keyboard.down().without(Keys::SHIFT) != Keys::NONE, core.peek(DEBOUNCE));
-    KEY_READY.set(core, is_down && wait == 0);
-    core.set(DEBOUNCE, if is_down { 0x0F } else { (wait & 0x1F) >> 1 });
+pub fn debounce(store: &mut Store) {
+    let (is_down, wait) = (store.machine.keyboard.down().without(Keys::SHIFT) != Keys::NONE, store.get(DEBOUNCE));
+    store.set(KEY_READY, is_down && wait == 0);
+    store.set(DEBOUNCE, if is_down { 0x0F } else { (wait & 0x1F) >> 1 });
 }
 
-pub fn inkey(core: &mut Core) -> Span {
-    core.poll(Polled::Inkey);
-    decode(scan(core.machine.keyboard.down())).map_or(Span::default(), |address| Span { address, length: 1 })
+pub fn inkey(system: &mut System<impl Reentry>) -> Span {
+    system.poll(Polled::Inkey);
+    decode(scan(system.store.machine.keyboard.down())).map_or(Span::default(), |address| Span { address, length: 1 })
 }
 
 /// What a key types in graphics mode: its graphic with SHIFT, and otherwise its inverse.

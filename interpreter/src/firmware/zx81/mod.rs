@@ -1,25 +1,27 @@
 //! The ZX81 and TS1000.
 
-pub(super) mod display;
-pub(super) mod editor;
-pub(super) mod keys;
-pub(super) mod list;
-pub(super) mod print;
-pub(super) mod printer;
-pub(super) mod system;
-pub(super) mod tape;
+pub(crate) mod codes;
+pub(crate) mod display;
+pub(crate) mod editor;
+pub(crate) mod keys;
+pub(crate) mod list;
+pub(crate) mod print;
+pub(crate) mod printer;
+pub(crate) mod tape;
 mod time;
 
 use sinclair_language::charset;
-use sinclair_language::keyword::Keyword;
+use sinclair_language::layout::variable;
+use sinclair_language::layout::zx81::*;
 use sinclair_language::number::Number;
+use sinclair_language::profile::{Firmware, Zx81Quirks};
 use sinclair_language::report::Report;
-use sinclair_language::syntax::tree::{Command, Expr, Item};
-use sinclair_machine::Model;
 
-use self::system::*;
-use super::Firmware;
-use crate::runtime::{Core, END_OF_GO_SUBS, END_OF_VARIABLES, Flow, Result, Span, Stop};
+use self::codes::*;
+use super::{Reentry, System, digits};
+use crate::screen;
+use crate::stop::Result;
+use crate::store::{END_OF_GO_SUBS, Span, Store};
 
 const RAM_START: u16 = 16384;
 /// With less than this there is no room for the system variables, a screen and a stack.
@@ -29,178 +31,123 @@ const LINE_NUMBER_DEPTH: u16 = 6;
 /// FRAMES counts down in its other bits.
 const NOT_PAUSING: u16 = 0x8000;
 
-pub(crate) struct Zx81;
+pub(crate) fn power_on(system: &mut System<impl Reentry>) {
+    keys::provide_tables(&mut system.store);
+    restart(system, u16::MAX);
+    system.store.set(FRAMES, !system.settings.frames | NOT_PAUSING);
+}
 
-impl Firmware for Zx81 {
-    fn power_on(&self, core: &mut Core) {
-        keys::provide_tables(core);
-        restart(core, u16::MAX);
-        core.set_word(FRAMES, !core.settings.frames | NOT_PAUSING);
+pub(crate) fn clear(store: &mut Store) -> Result<()> {
+    store.clear_variables();
+    store.clear_work_space();
+    Ok(())
+}
+
+/// STR$ is PRINT sent elsewhere, so within an LPRINT the digits go to the printer and the string is empty.
+pub(crate) fn str_function(system: &mut System<impl Reentry>, number: Number) -> Result<Span> {
+    if system.store.get(TO_PRINTER) {
+        return print::number(system, number).and(Ok(Span::default()));
     }
+    system.store.set(NO_LEADING_SPACE, false);
+    digits::in_work_space(&mut system.store, number)
+}
 
-    fn await_command(&self, core: &mut Core) -> Result<()> {
-        editor::await_command(core)
+pub(crate) fn show_report(system: &mut System<impl Reentry>, report: Report) -> String {
+    let (code, line) = (report.code(), system.store.get(PPC));
+    system.store.set(ERR_NR, code.wrapping_sub(1));
+    system.store.clear_work_space();
+    system.store.set(TO_PRINTER, false);
+    system.store.set(IN_INPUT, false);
+    if report != Report::Ok {
+        system.store.set(OLDPPC, line.wrapping_add(u16::from(report == Report::Stop)));
     }
+    printer::flush_if_used(&mut system.store);
+    let (symbol, line) = (code.wrapping_add(DIGIT_0), if line < 0x8000 { line } else { 0 });
+    // A machine with no room left for its report shows what it can.
+    let _ = display::locate(&mut system.store, display::Position::start_of(1))
+        .and_then(|()| print::code(system, symbol))
+        .and_then(|()| print::ascii(system, "/"))
+        .and_then(|()| system.deeper(LINE_NUMBER_DEPTH, |system| list::line_number(system, line, false)));
+    editor::empty_line(&mut system.store);
+    format!("{}/{line}", screen::zx81_row(&[symbol]))
+}
 
-    fn execute(&self, core: &mut Core, command: &Command) -> Result<Flow> {
-        let done = match command {
-            Command::Print(keyword, items) => {
-                TO_PRINTER.set(core, *keyword == Keyword::LPrint);
-                print::items(core, items)
-            }
-            Command::Input(items) if let [Item::Answer(target)] = &items[..] => editor::input(core, target),
-            Command::Plain(keyword, operands) => plain(core, *keyword, operands),
-            _ => Err(Report::Nonsense.into()),
-        };
-        TO_PRINTER.set(core, false);
-        done.and(Ok(Flow::Next))
-    }
-
-    fn clear(&self, core: &mut Core) -> Result<()> {
-        core.clear_variables();
-        core.clear_work_space();
-        Ok(())
-    }
-
-    fn number(&self, _: &mut Core, _: Keyword, _: &[Number]) -> Result<Number> {
-        Err(Report::Nonsense.into())
-    }
-
-    fn string(&self, core: &mut Core, _: Keyword, _: &[Number]) -> Result<Span> {
-        Ok(keys::inkey(core))
-    }
-
-    /// STR$ is PRINT sent elsewhere, so within an LPRINT the digits go to the printer and the string is empty.
-    fn digits(&self, core: &mut Core, number: Number) -> Result<Span> {
-        if TO_PRINTER.is_set(core) {
-            return print::number(core, number).and(Ok(Span::default()));
+pub(crate) fn count_frames(store: &mut Store, frames: u64, is_running_code: bool) {
+    if store.get(SLOW_NOW) {
+        let count = store.get(FRAMES);
+        let flag = if count == 0 { NOT_PAUSING } else { count & NOT_PAUSING };
+        store.set(FRAMES, count.wrapping_sub(frames as u16) & !NOT_PAUSING | flag);
+        if is_running_code {
+            keys::debounce(store);
         }
-        NO_LEADING_SPACE.set(core, false);
-        core.digits_string(number)
-    }
-
-    fn report(&self, core: &mut Core, report: Report) -> String {
-        let (code, line) = (report.code(), core.word(PPC));
-        core.set(ERR_NR, code.wrapping_sub(1));
-        core.clear_work_space();
-        TO_PRINTER.set(core, false);
-        IN_INPUT.set(core, false);
-        if report != Report::Ok {
-            core.set_word(OLDPPC, line.wrapping_add(u16::from(report == Report::Stop)));
-        }
-        printer::flush_if_used(core);
-        let (symbol, line) = (code.wrapping_add(DIGIT_0), if line < 0x8000 { line } else { 0 });
-        // A machine with no room left for its report shows what it can.
-        let _ = display::locate(core, display::Position::start_of(1))
-            .and_then(|()| print::code(core, symbol))
-            .and_then(|()| print::ascii(core, "/"))
-            .and_then(|()| core.deeper(LINE_NUMBER_DEPTH, |core| list::line_number(core, line, false)));
-        editor::empty_line(core);
-        format!("{}/{line}", crate::screen::zx81_row(&[symbol]))
-    }
-
-    fn count_frames(&self, core: &mut Core, frames: u64) {
-        if SLOW_NOW.is_set(core) {
-            let count = core.word(FRAMES);
-            let flag = if count == 0 { NOT_PAUSING } else { count & NOT_PAUSING };
-            core.set_word(FRAMES, count.wrapping_sub(frames as u16) & !NOT_PAUSING | flag);
-            if core.is_running_code() {
-                keys::debounce(core);
-            }
-        }
-    }
-
-    fn scan_keyboard(&self, core: &mut Core, _: bool, _: bool) {
-        core.set_word(LAST_K, keys::scan(core.machine.keyboard.down()));
     }
 }
 
-fn plain(core: &mut Core, keyword: Keyword, operands: &[Expr]) -> Result<()> {
-    match (keyword, operands) {
-        (Keyword::Cls, []) => display::clear(core, display::ROWS),
-        (Keyword::Clear, []) => Zx81.clear(core),
-        (Keyword::Copy, []) => printer::copy(core),
-        (Keyword::Scroll, []) => display::scroll(core),
-        (Keyword::Fast | Keyword::Slow, []) => {
-            SLOW_WANTED.set(core, keyword == Keyword::Slow);
-            set_slow(core, keyword == Keyword::Slow);
-            Ok(())
-        }
-        (Keyword::New, []) => {
-            restart(core, core.word(RAMTOP));
-            Err(Stop::Restart)
-        }
-        (Keyword::List | Keyword::LList, [Expr::Num(line)]) => {
-            let line = core.whole_number(line)?;
-            TO_PRINTER.set(core, keyword == Keyword::LList);
-            list::program(core, line)
-        }
-        (Keyword::Pause, [Expr::Num(frames)]) => core.whole_number(frames).and_then(|frames| pause(core, frames)),
-        (Keyword::Plot | Keyword::Unplot, [Expr::Num(x), Expr::Num(y)]) => {
-            let [x, y] = core.numbers([x, y])?;
-            let (x, y) = (print::magnitude(core, x)?, print::magnitude(core, y)?);
-            core.deeper(2, |core| display::plot(core, x, y, keyword == Keyword::Plot))
-        }
-        (Keyword::Save, [Expr::Str(name)]) => core.string(name).and_then(|name| tape::save(core, name)),
-        (Keyword::Load, [Expr::Str(name)]) => core.string(name).and_then(|name| tape::load(core, name)),
-        _ => Err(core.nonsense(operands)),
-    }
+pub(crate) fn scan_keyboard(store: &mut Store) {
+    store.set(LAST_K, keys::scan(store.machine.keyboard.down()));
 }
 
 /// NEW: wipes memory below `ramtop`, or all that there is.
-pub(super) fn restart(core: &mut Core, ramtop: u16) {
-    let ramtop = ramtop.clamp(LOWEST_RAMTOP, RAM_START + core.settings.ram_k * 1024);
-    core.catch_up();
-    core.machine.memory.slice_mut(RAM_START, usize::from(ramtop - RAM_START)).fill(0);
-    core.forget();
-    core.set_word(RAMTOP, ramtop);
-    core.set(ramtop - 1, END_OF_GO_SUBS);
-    core.stack = ramtop - 4;
-    core.set_word(ERR_SP, core.stack);
+pub(crate) fn restart(system: &mut System<impl Reentry>, ramtop: u16) {
+    let ramtop = ramtop.clamp(LOWEST_RAMTOP, RAM_START + system.settings.ram_k * 1024);
+    system.update_frames();
+    system.store.machine.memory.slice_mut(RAM_START, usize::from(ramtop - RAM_START)).fill(0);
+    system.store.invalidate_caches();
+    system.store.set(RAMTOP, ramtop);
+    system.store.set_byte(ramtop - 1, END_OF_GO_SUBS);
+    system.store.stack = ramtop - 4;
+    system.store.set(ERR_SP, system.store.stack);
     let variables = PROGRAM + u16::from(display::ROWS) + 1;
-    core.machine.memory.slice_mut(PROGRAM, usize::from(variables - PROGRAM)).fill(NEWLINE);
-    core.set(variables, END_OF_VARIABLES);
+    system.store.machine.memory.slice_mut(PROGRAM, usize::from(variables - PROGRAM)).fill(NEWLINE);
+    system.store.set_byte(variables, variable::END);
     for (variable, value) in
-        [(D_FILE, PROGRAM), (VARS, variables), (E_LINE, variables + 1), (MEM, MEMBOT), (LAST_K, u16::MAX)]
+        [(D_FILE, PROGRAM), (VARS, variables), (E_LINE, variables + 1), (MEM, MEMBOT.0), (LAST_K, u16::MAX)]
     {
-        core.set_word(variable, value);
+        system.store.set(variable, value);
     }
-    core.set(MARGIN, if core.model() == Model::Ts1000 { 31 } else { 55 });
-    SLOW_WANTED.set(core, true);
-    set_slow(core, true);
-    editor::start_afresh(core);
+    system.store.set(MARGIN, quirks(&system.store).margin);
+    system.store.set(SLOW_WANTED, true);
+    set_slow(system, true);
+    editor::start_afresh(system);
 }
 
 /// Starts or stops the picture.
-pub(super) fn set_slow(core: &mut Core, slow: bool) {
-    core.catch_up();
-    SLOW_NOW.set(core, slow);
-    let stretch = if core.model() == Model::Ts1000 { time::SLOW_AT_60_HZ } else { time::SLOW_AT_50_HZ };
-    core.machine.clock.set_stretch(if slow { stretch } else { 0 });
-    (core.machine.nmi_generator, core.machine.blanked) = (slow, !slow);
+pub(crate) fn set_slow(system: &mut System<impl Reentry>, slow: bool) {
+    system.update_frames();
+    system.store.set(SLOW_NOW, slow);
+    let stretch = quirks(&system.store).slow_stretch;
+    system.store.machine.clock.set_stretch(if slow { stretch } else { 0 });
+    (system.store.machine.nmi_generator, system.store.machine.blanked) = (slow, !slow);
 }
 
 /// Goes back to the mode that FAST or SLOW last chose.
-pub(super) fn restore_mode(core: &mut Core) {
-    set_slow(core, SLOW_WANTED.is_set(core));
+pub(crate) fn restore_mode(system: &mut System<impl Reentry>) {
+    set_slow(system, system.store.get(SLOW_WANTED));
 }
 
 /// Even FAST mode shows the picture while it waits.
-fn showing_picture<T>(core: &mut Core, wait: impl FnOnce(&mut Core) -> Result<T>) -> Result<T> {
-    core.machine.blanked = false;
-    let result = wait(core)?;
-    core.machine.blanked = !SLOW_NOW.is_set(core);
+fn showing_picture<R, T>(system: &mut System<R>, wait: impl FnOnce(&mut System<R>) -> Result<T>) -> Result<T> {
+    system.store.machine.blanked = false;
+    let result = wait(system)?;
+    system.store.machine.blanked = !system.store.get(SLOW_NOW);
     Ok(result)
 }
 
 /// PAUSE counts down in FRAMES, and then sets its high byte.
-pub(super) fn pause(core: &mut Core, frames: u16) -> Result<()> {
-    let passed = showing_picture(core, |core| core.pause((frames < NOT_PAUSING).then_some(frames.into())))?;
-    core.set_word(FRAMES, frames.wrapping_sub(passed as u16) | 0xFF00);
+pub(crate) fn pause(system: &mut System<impl Reentry>, frames: u16) -> Result<()> {
+    let passed = showing_picture(system, |system| system.pause((frames < NOT_PAUSING).then_some(frames.into())))?;
+    system.store.set(FRAMES, frames.wrapping_sub(passed as u16) | 0xFF00);
     Ok(())
 }
 
 /// The code of a character that the ZX81 is known to have.
 fn code_of(character: char) -> u8 {
     charset::code(sinclair_machine::Family::Zx81, character).unwrap_or(SPACE)
+}
+
+fn quirks(store: &Store) -> &'static Zx81Quirks {
+    match &store.profile.firmware {
+        Firmware::Zx81(quirks) => quirks,
+        Firmware::Spectrum(_) => unreachable!("a Spectrum never runs this firmware"),
+    }
 }

@@ -13,7 +13,3 @@ pub const BYTE_BACK: u32 = 25;
 pub const BYTE_ALONG: u32 = 21;
 pub const CLEARED_CELL: u32 = 50;
 pub const PRINTED_ROW: u32 = 1_200;
-
-/// What 256 T-states of work take in SLOW mode, where the program runs only in the top and bottom margins.
-pub const SLOW_AT_50_HZ: u16 = 1_018;
-pub const SLOW_AT_60_HZ: u16 = 1_570;

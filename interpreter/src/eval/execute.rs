@@ -1,0 +1,162 @@
+//! Statements.
+
+use sinclair_language::layout::variable::{SIZED_HEADER, TOP_BIT};
+use sinclair_language::report::Report;
+use sinclair_language::syntax::tree::Offset;
+use sinclair_machine::Family;
+
+use super::lower::{self, Text};
+use super::nodes::{Action, Expr, Num, Place, Statement, Str, Target};
+use super::position::Origin;
+use super::{Evaluator, spectrum, with_stack, zx81};
+use crate::firmware;
+use crate::stop::{Flow, Result};
+use crate::store::Destination;
+
+impl Evaluator {
+    /// The statements that programs spend their time in, kept apart from the rest so that they stay small. `end` is
+    /// where the statement's text ends.
+    #[inline(always)]
+    pub(super) fn execute(&mut self, action: &Action, end: Offset) -> Result<Flow> {
+        match action {
+            Action::LetNumber(name, value) => {
+                let value = self.assigned_number(value)?;
+                match self.store.find_variable(*name) {
+                    Some(address) => self.store.store_number(address, value),
+                    None => drop(self.store.add_number(*name, value, 0)?),
+                }
+                Ok(Flow::Next)
+            }
+            Action::LetElement(element, value) => {
+                let (address, value) = (self.element(element)?, self.number(value)?);
+                self.store.store_number(address.wrapping_sub(1), value);
+                Ok(Flow::Next)
+            }
+            Action::Let(assignment) => self.assignment(assignment).and(Ok(Flow::Next)),
+            Action::If(condition) => self.branch(condition),
+            Action::Next(name) => self.repeat_loop(*name),
+            Action::For(name, numbers) => self.start_loop(*name, numbers, end),
+            Action::GoToLine(line) => self.jump(*line),
+            Action::GoSubLine(line) => self.go_sub(*line),
+            Action::Return => self.return_from_sub(),
+            Action::Nothing => Ok(Flow::Next),
+            Action::Rem => Ok(Flow::NextLine),
+            _ => self.execute_rarer(action, end),
+        }
+    }
+
+    #[inline(never)]
+    fn execute_rarer(&mut self, action: &Action, end: Offset) -> Result<Flow> {
+        match action {
+            Action::Dim(element) => self.dimension(element)?,
+            Action::GoTo(line) => return self.whole_number(line).and_then(|line| self.jump(line)),
+            Action::GoSub(line) => return self.whole_number(line).and_then(|line| self.go_sub(line)),
+            Action::Run(line) => {
+                let flow = self.whole_number(line).and_then(|line| self.jump(line))?;
+                self.publish(end);
+                return firmware::clear_for_run(self).and(Ok(flow));
+            }
+            Action::Continue => return self.continue_program(),
+            Action::Stop => return Err(Report::Stop.into()),
+            Action::Read(targets) => targets.iter().try_for_each(|target| self.read_data(target))?,
+            Action::Restore(line) => self.whole_number(line).map(|line| self.store.restore(line))?,
+            Action::Poke(operands) => self.poke(operands, end)?,
+            Action::Randomize(seed) => self.randomize(seed)?,
+            Action::Command(command) => {
+                self.publish(end);
+                return match self.store.family {
+                    Family::Zx81 => zx81::execute(self, command),
+                    Family::Spectrum => spectrum::execute(self, command),
+                };
+            }
+            Action::Overlong(action) => {
+                // What the extra text does is settled as the statement ends, since machine code may have read it.
+                let flow = self.execute(action, end)?;
+                self.publish(end);
+                self.store.redirect();
+                return Ok(flow);
+            }
+            Action::Nonsense(before) => return Err(self.nonsense(before)),
+            _ => return self.execute(action, end),
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn assignment(&mut self, (target, value): &(Target, Expr)) -> Result<()> {
+        let (destination, value) = (self.locate(target)?, self.value(value)?);
+        self.store.assign(destination, value)
+    }
+
+    /// A negative value counts down from 256.
+    fn poke(&mut self, [address, value]: &[Num; 2], end: Offset) -> Result<()> {
+        let [address, value] = self.numbers([address, value])?;
+        let value = match self.store.arithmetic.round(value) {
+            Some((magnitude @ ..=0xFF, is_negative)) => {
+                if is_negative {
+                    (magnitude as u8).wrapping_neg()
+                } else {
+                    magnitude as u8
+                }
+            }
+            _ => return Err(Report::IntegerOutOfRange.into()),
+        };
+        let address = self.store.to_word(address)?;
+        self.publish(end);
+        self.store.machine.poke(address, value);
+        self.store.note_writes();
+        Ok(())
+    }
+
+    fn randomize(&mut self, seed: &Num) -> Result<()> {
+        self.whole_number(seed).map(|seed| firmware::set_seed(self, seed))
+    }
+
+    /// Finds what `target` stands for, as the ROM does before it looks at the value.
+    #[inline(always)]
+    pub fn locate(&mut self, target: &Target) -> Result<Destination> {
+        let (address, destination) = match target {
+            Target::Number(name) => match self.store.find_variable(*name) {
+                Some(address) => (address, Destination::Number),
+                None => return Ok(Destination::NewNumber(*name)),
+            },
+            Target::Element(element) => (self.element(element)?.wrapping_sub(1), Destination::Number),
+            Target::String(Str::Variable(name)) => match self.store.find_variable(*name) {
+                None => return Ok(Destination::String { name: *name, exists: false }),
+                Some(start) if self.store.byte(start) & TOP_BIT == 0 => {
+                    (start.wrapping_add(SIZED_HEADER), Destination::String { name: *name, exists: true })
+                }
+                Some(start) => {
+                    self.subscripted_at(start, &[]).map(|span| (span.address, Destination::Slice(span.length)))?
+                }
+            },
+            Target::String(part) => self.string(part).map(|span| (span.address, Destination::Slice(span.length)))?,
+            Target::Nonsense(before) => return Err(self.nonsense(before)),
+        };
+        // Machine code finds an array or a slice by these two, after it is assigned to itself.
+        self.store.set(self.store.map.dest, address);
+        match destination {
+            Destination::Slice(length) => self.store.set(self.store.map.strlen, length),
+            Destination::String { .. } => {
+                self.store.set(self.store.map.strlen, self.store.word(address.wrapping_sub(2)))
+            }
+            _ => {}
+        }
+        Ok(destination)
+    }
+
+    /// Carries out text that is one LET or POKE, between two statements of a run. It gives false for any other text.
+    pub fn execute_assignment(&mut self, text: &[u8]) -> Result<bool> {
+        let line = lower::line(&mut self.store, Text::Bytes(text), Place { statement: 1, ..Place::default() });
+        let [Statement { action, end, .. }] = &line.statements[..] else { return Ok(false) };
+        if !matches!(action, Action::LetNumber(..) | Action::LetElement(..) | Action::Let(_) | Action::Poke(_)) {
+            return Ok(false);
+        }
+        self.run.origin = Origin::Address(self.store.temporary(text)?.address);
+        let outcome = with_stack(|| self.execute(action, *end));
+        (self.run.origin, self.store.nesting) = (Origin::Address(0), 0);
+        self.store.clear_work_space();
+        self.publish_afresh();
+        outcome.and(Ok(true))
+    }
+}

@@ -1,0 +1,148 @@
+//! Turns the syntax tree into the form that the walker runs. Every short cut that is chosen by shape is chosen here.
+
+mod commands;
+mod expressions;
+
+use sinclair_language::layout::line::DIRECT_COMMAND;
+use sinclair_language::number::Arithmetic;
+use sinclair_language::syntax::tree::{self, Offset};
+use sinclair_language::syntax::{self, Fault, Name};
+
+use super::nodes::{Action, Expr, Line, Num, Place, Statement, Target};
+use super::text_cost;
+use crate::store::Store;
+
+/// A DEF FN's parameter, which hides the variable of the same name.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Parameter {
+    pub name: Name,
+    /// The argument's five bytes lie here.
+    pub address: u16,
+}
+
+/// An expression that stands by itself: a DATA item, the body of a DEF FN, or text given to VAL or INPUT.
+pub(super) struct Lowered {
+    pub expr: Expr,
+    pub end: Offset,
+    /// Its text accounts for this many T-states.
+    pub cost: u32,
+    pub fault: Option<Fault>,
+}
+
+/// Where some text is to be read from.
+#[derive(Clone, Copy)]
+pub(super) enum Text<'a> {
+    Memory(u16),
+    Bytes(&'a [u8]),
+}
+
+impl<'a> Text<'a> {
+    fn bytes(self, machine: &'a sinclair_machine::Machine) -> &'a [u8] {
+        match self {
+            Self::Memory(address) => machine.memory.slice(address, usize::MAX),
+            Self::Bytes(bytes) => bytes,
+        }
+    }
+}
+
+/// Parses and lowers the expression at the start of `text`. The offsets in it count on from `offset`.
+pub(super) fn expression(store: &mut Store, text: Text, offset: Offset, parameters: &[Parameter]) -> Lowered {
+    let (model, bytes) = (store.model(), text.bytes(&store.machine));
+    let parsed = syntax::expression(model, &mut store.names, bytes, offset);
+    let cost = text_cost::of_text(model, &bytes[..usize::from(parsed.end.wrapping_sub(offset))]);
+    let expr = Lowering { arithmetic: store.arithmetic, parameters, observers: 0 }.value(&parsed.expr);
+    Lowered { expr, end: parsed.end, cost, fault: parsed.fault }
+}
+
+/// Parses and lowers the statements at the start of `text`, the first of which lies at `first`.
+#[cold]
+pub(super) fn line(store: &mut Store, text: Text, first: Place) -> Line {
+    let (model, bytes) = (store.model(), text.bytes(&store.machine));
+    let parsed = syntax::line(model, &mut store.names, bytes, first.start, first.statement);
+    let mut lowering = Lowering { arithmetic: store.arithmetic, parameters: &[], observers: 0 };
+    let mut passing_cost = 0;
+    let statements = parsed.statements.iter().map(|statement| {
+        let [start, end] = [statement.start, statement.end].map(|at| usize::from(at.wrapping_sub(first.start)));
+        passing_cost += text_cost::of_passing(model, &bytes[start..end]);
+        Statement {
+            action: lowering.action(&statement.action),
+            place: Place { statement: statement.number, start: statement.start, ..first },
+            end: statement.end,
+            cost: text_cost::of_statement(model, &bytes[start..end]),
+            passing_cost,
+            counted: !statement.is_empty && first.line != DIRECT_COMMAND,
+            follows_then: statement.follows_then,
+        }
+    });
+    Line { statements: statements.collect(), complete: parsed.complete }
+}
+
+struct Lowering<'a> {
+    arithmetic: Arithmetic,
+    parameters: &'a [Parameter],
+    /// This counts the functions met so far that can see, or upset, the calculator stack and DEST.
+    observers: u32,
+}
+
+impl Lowering<'_> {
+    fn action(&mut self, action: &tree::Action) -> Action {
+        match action {
+            tree::Action::Nothing => Action::Nothing,
+            tree::Action::Rem => Action::Rem,
+            tree::Action::Let(target, value) => self.assignment(target, value),
+            tree::Action::Dim(element) => Action::Dim(Box::new(self.element(element))),
+            tree::Action::If(condition) => Action::If(self.number(condition)),
+            tree::Action::For(name, numbers) => Action::For(*name, self.several(numbers)),
+            tree::Action::Next(name) => Action::Next(*name),
+            tree::Action::GoTo(line) => self.jump(line, Action::GoToLine, Action::GoTo),
+            tree::Action::GoSub(line) => self.jump(line, Action::GoSubLine, Action::GoSub),
+            tree::Action::Return => Action::Return,
+            tree::Action::Run(line) => Action::Run(self.number(line)),
+            tree::Action::Continue => Action::Continue,
+            tree::Action::Stop => Action::Stop,
+            tree::Action::Read(targets) => Action::Read(targets.iter().map(|target| self.target(target)).collect()),
+            tree::Action::Restore(line) => Action::Restore(self.number(line)),
+            tree::Action::Poke(operands) => Action::Poke(self.several(operands)),
+            tree::Action::Randomize(seed) => Action::Randomize(self.number(seed)),
+            tree::Action::Command(command) => Action::Command(Box::new(self.command(command))),
+            tree::Action::Overlong(action) => Action::Overlong(Box::new(self.action(action))),
+            tree::Action::Nonsense(before) => Action::Nonsense(self.values(before)),
+        }
+    }
+
+    /// A constant line is rounded once, here.
+    fn jump(&mut self, line: &tree::Num, fixed: fn(u16) -> Action, computed: fn(Num) -> Action) -> Action {
+        match self.number(line) {
+            Num::Constant(number) if let Some(line) = self.arithmetic.round_unsigned(number) => fixed(line),
+            line => computed(line),
+        }
+    }
+
+    /// A number is assigned without first setting DEST, unless something could tell.
+    fn assignment(&mut self, target: &tree::Target, value: &tree::Expr) -> Action {
+        let (sides, is_observed) = self.observed(|lowering| (lowering.target(target), lowering.value(value)));
+        match sides {
+            _ if is_observed => Action::Let(Box::new(sides)),
+            // LET a=a is how a program shows machine code where a variable is, by way of DEST.
+            (Target::Number(name), Expr::Num(Num::Variable(same))) if name == same => Action::Let(Box::new(sides)),
+            (Target::Number(name), Expr::Num(value)) => Action::LetNumber(name, value),
+            (Target::Element(element), Expr::Num(value)) => Action::LetElement(Box::new(element), value),
+            _ => Action::Let(Box::new(sides)),
+        }
+    }
+
+    fn target(&mut self, target: &tree::Target) -> Target {
+        match target {
+            tree::Target::Number(name) => Target::Number(*name),
+            tree::Target::Element(element) => Target::Element(self.element(element)),
+            tree::Target::String(string) => Target::String(self.string(string)),
+            tree::Target::Nonsense(before) => Target::Nonsense(self.values(before)),
+        }
+    }
+
+    /// Lowers something, and says whether it holds a function that can see the interpreter's own state.
+    fn observed<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let before = self.observers;
+        (lower(self), self.observers > before)
+    }
+}

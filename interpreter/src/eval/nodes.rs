@@ -1,0 +1,258 @@
+//! The form of a line that the walker runs, which `lower` makes from the syntax tree.
+//!
+//! It follows that tree, but whatever can be settled before running has been: costs, constant jumps, the addresses of
+//! FN's arguments, and which operands must really be stacked. A node that only makes a common shape faster belongs
+//! here, with the pattern that picks it in `lower`.
+
+use sinclair_language::keyword::Keyword;
+use sinclair_language::number::{Number, Relation};
+use sinclair_language::syntax::Name;
+use sinclair_language::syntax::tree::{Offset, Operator};
+
+#[derive(Debug)]
+pub(crate) enum Expr {
+    Num(Num),
+    Str(Str),
+}
+
+/// A numeric expression.
+#[derive(Debug)]
+pub(crate) enum Num {
+    Constant(Number),
+    Variable(Name),
+    /// The address of an argument's five bytes in a DEF FN.
+    Argument(u16),
+    Element(Box<Element>),
+    Add(Box<[Num; 2]>),
+    Subtract(Box<[Num; 2]>),
+    Multiply(Box<[Num; 2]>),
+    Divide(Box<[Num; 2]>),
+    Power(Box<[Num; 2]>),
+    And(Box<[Num; 2]>),
+    Or(Box<[Num; 2]>),
+    Compare(Relation, Box<[Num; 2]>),
+    CompareStrings(Relation, Box<[Str; 2]>),
+    /// An operation whose right side can see the calculator stack, so the left side has to be on it.
+    Stacked(Operator, Box<[Expr; 2]>),
+    Negate(Box<Num>),
+    /// SIN, INT, NOT and the other functions from a number to a number.
+    Function(Keyword, Box<Num>),
+    Code(Box<Str>),
+    Len(Box<Str>),
+    Val(Box<Str>),
+    Random,
+    /// With the place that CH_ADD has reached by then.
+    Peek(Box<Num>, Offset),
+    Usr(Box<Num>, Offset),
+    /// USR "a".
+    Udg(Box<Str>),
+    Call(Box<Call>),
+    /// POINT, ATTR, IN, STICK and FREE.
+    Firmware(Keyword, Box<[Num]>),
+    /// Report C, after evaluating what came before the fault.
+    Nonsense(Box<[Expr]>),
+}
+
+/// A string expression.
+#[derive(Debug)]
+pub(crate) enum Str {
+    Literal(Offset, u16),
+    /// A Spectrum literal with doubled quotes, which is copied without them.
+    Unquoted(Box<[u8]>),
+    Variable(Name),
+    Argument(u16),
+    /// Whether these are subscripts or a slice depends on the variable.
+    Subscripted(Name, Box<[Subscript]>),
+    Slice(Box<Str>, Box<Subscript>),
+    Join(Box<[Str; 2]>),
+    And(Box<Str>, Box<Num>),
+    Stacked(Operator, Box<[Expr; 2]>),
+    Chr(Box<Num>),
+    Digits(Box<Num>),
+    Val(Box<Str>),
+    Call(Box<Call>),
+    /// INKEY$, with its stream if it has one, and SCREEN$.
+    Firmware(Keyword, Box<[Num]>),
+    Nonsense(Box<[Expr]>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Element {
+    pub array: Name,
+    pub subscripts: Box<[Num]>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Subscript {
+    Index(Num),
+    /// `a TO b`. Empty brackets are a range too.
+    Range(Option<Num>, Option<Num>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Call {
+    /// In lower case.
+    pub letter: u8,
+    pub gives_string: bool,
+    pub arguments: Box<[Expr]>,
+}
+
+/// What LET, READ and INPUT assign to.
+#[derive(Debug)]
+pub(crate) enum Target {
+    Number(Name),
+    Element(Element),
+    /// A string variable, whole or in part.
+    String(Str),
+    Nonsense(Box<[Expr]>),
+}
+
+impl Target {
+    pub fn is_string(&self) -> bool {
+        matches!(self, Self::String(_))
+    }
+}
+
+/// Where a statement lies: what PPC, SUBPPC, CH_ADD and NXTLIN hold as it starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub line: u16,
+    pub statement: u8,
+    pub start: Offset,
+    pub next_line: u16,
+}
+
+#[derive(Debug)]
+pub(crate) struct Statement {
+    pub action: Action,
+    pub place: Place,
+    /// Where the text that was understood ends: at a colon, THEN or the end of the line, if all is well.
+    pub end: Offset,
+    /// The T-states that its text alone accounts for.
+    pub cost: u32,
+    /// The T-states of a search from the start of the line to its end.
+    pub passing_cost: u32,
+    /// Empty statements and direct commands are not counted.
+    pub counted: bool,
+    pub follows_then: bool,
+}
+
+/// The statements that run on from one place, up to a REM, a fault or the end of the line.
+#[derive(Debug)]
+pub(crate) struct Line {
+    pub statements: Box<[Statement]>,
+    /// Whether they reach the end of the line.
+    pub complete: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Action {
+    /// An empty statement, DATA or DEF FN.
+    Nothing,
+    Rem,
+    LetNumber(Name, Num),
+    LetElement(Box<Element>, Num),
+    Let(Box<(Target, Expr)>),
+    Dim(Box<Element>),
+    If(Num),
+    /// The first value, the limit and the step.
+    For(Name, Box<[Num; 3]>),
+    Next(Name),
+    GoTo(Num),
+    /// GO TO a constant, which has been rounded.
+    GoToLine(u16),
+    GoSub(Num),
+    GoSubLine(u16),
+    Return,
+    Run(Num),
+    Continue,
+    Stop,
+    Read(Box<[Target]>),
+    Restore(Num),
+    Poke(Box<[Num; 2]>),
+    Randomize(Num),
+    Command(Box<Command>),
+    /// A whole statement with more text after it.
+    Overlong(Box<Action>),
+    Nonsense(Box<[Expr]>),
+}
+
+/// The statements that the firmware carries out.
+#[derive(Debug)]
+pub(crate) enum Command {
+    /// A keyword and its operands, such as CLS, `BEEP a,b`, `OPEN #a,b$`, `CAT a$,b`, the ZX81's `PLOT a,b` and
+    /// `SAVE a$`, or SOUND's pairs in a row. CLEAR and the ZX81's LIST get 0 for a number left out.
+    Plain(Keyword, Box<[Expr]>),
+    /// PRINT or LPRINT.
+    Print(Keyword, Box<[Item]>),
+    /// The Spectrum's INPUT. The ZX81's has just one `Item::Answer`.
+    Input(Box<[Item]>),
+    /// The Spectrum's LIST or LLIST.
+    List {
+        keyword: Keyword,
+        stream: Option<Num>,
+        line: Num,
+    },
+    /// The Spectrum's PLOT, DRAW or CIRCLE: colour items, then two or three numbers.
+    Graphic {
+        keyword: Keyword,
+        colours: Box<[(Keyword, Num)]>,
+        operands: Box<[Num]>,
+    },
+    /// The Spectrum's SAVE, LOAD, MERGE or VERIFY.
+    Tape {
+        keyword: Keyword,
+        name: Str,
+        part: TapePart,
+    },
+    OnErrGoTo(Num),
+    OnErrContinue,
+    OnErrReset,
+    Delete {
+        first: Option<Num>,
+        last: Option<Num>,
+    },
+    /// RESET, `RESET #n` or `RESET *`.
+    Reset(Option<Num>),
+}
+
+/// One part of a PRINT or INPUT statement. A PRINT ends its row unless its last item `is_separator`.
+#[derive(Debug)]
+pub(crate) enum Item {
+    Value(Expr),
+    At(Num, Num),
+    Tab(Num),
+    /// INK, PAPER, FLASH, BRIGHT, INVERSE or OVER.
+    Colour(Keyword, Num),
+    Stream(Num),
+    Semicolon,
+    Comma,
+    Apostrophe,
+    /// A variable to INPUT.
+    Answer(Target),
+    /// INPUT LINE.
+    LineAnswer(Target),
+    /// Brackets in an INPUT, which hold what a PRINT can.
+    Bracketed(Box<[Item]>),
+}
+
+impl Item {
+    pub fn is_separator(&self) -> bool {
+        matches!(self, Self::Semicolon | Self::Comma | Self::Apostrophe)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum TapePart {
+    Program {
+        autostart: Option<Num>,
+    },
+    Code {
+        start: Option<Num>,
+        length: Option<Num>,
+    },
+    Screen,
+    /// A numeric array or a string.
+    Data(Name),
+    Nonsense,
+}

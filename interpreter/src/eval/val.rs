@@ -1,0 +1,103 @@
+//! Text that is parsed only at run time: what VAL is given, an answer to INPUT, and what machine code points at.
+
+use std::rc::Rc;
+
+use sinclair_language::listing;
+use sinclair_language::number::Number;
+use sinclair_language::report::Report;
+
+use super::lower::{self, Lowered, Text};
+use super::nodes::{Expr, Str};
+use super::position::Origin;
+use super::{Evaluator, text_cost, with_stack};
+use crate::firmware;
+use crate::stop::Result;
+use crate::store::Value;
+
+/// What VAL has on the Z80's stack while it evaluates.
+const VAL_DEPTH: u16 = 16;
+/// A program that makes up ever new strings for VAL must not fill the host's memory with their trees.
+const MOST_REMEMBERED: usize = 4096;
+
+/// An expression that has passed the syntax check.
+pub(super) struct Checked {
+    /// With hidden numbers and a terminator.
+    bytes: Vec<u8>,
+    expr: Expr,
+    cost: u32,
+}
+
+impl Evaluator {
+    /// Evaluates the expression at `address`, which has its hidden numbers. Gives the address after it too.
+    pub fn evaluate_at(&mut self, address: u16) -> Result<(Value, u16)> {
+        let parameters = self.current_parameters();
+        let parsed = lower::expression(&mut self.store, Text::Memory(address), 0, &parameters);
+        self.store.spend(parsed.cost);
+        Ok((self.nested(address, VAL_DEPTH, &parsed.expr)?, address.wrapping_add(parsed.end)))
+    }
+
+    /// An answer to INPUT.
+    pub fn evaluate_text(&mut self, address: u16, wants_string: bool) -> Result<Value> {
+        let (value, _) = self.evaluate_at(address)?;
+        if matches!(value, Value::String(_)) == wants_string { Ok(value) } else { Err(Report::Nonsense.into()) }
+    }
+
+    /// VAL or VAL$, with the result as five bytes.
+    pub(super) fn val(&mut self, string: &Str, wants_string: bool) -> Result<Number> {
+        let span = self.string(string)?;
+        self.val_of(self.store.text(span).to_vec(), wants_string)
+    }
+
+    pub fn val_of(&mut self, text: Vec<u8>, wants_string: bool) -> Result<Number> {
+        let key = (self.parameters_address(), text);
+        let checked = match self.trees().values.get(&key) {
+            Some(checked) => checked.clone(),
+            None => self.check_for_val(key).inspect_err(|_| firmware::val_refused(&mut self.store))?,
+        };
+        if matches!(checked.expr, Expr::Str(_)) != wants_string {
+            firmware::val_refused(&mut self.store);
+            return Err(Report::Nonsense.into());
+        }
+        let copy = self.store.temporary(&checked.bytes)?;
+        self.store.spend(checked.cost);
+        let value = self.nested(copy.address, VAL_DEPTH, &checked.expr)?;
+        if let (Expr::Str(string), Value::String(span)) = (&checked.expr, value) {
+            let outer = std::mem::replace(&mut self.run.origin, Origin::Address(copy.address));
+            self.run.val_descriptor_byte = self.descriptor_byte(string, span, self.store.codes.newline);
+            self.run.origin = outer;
+        }
+        Ok(value.stacked())
+    }
+
+    fn check_for_val(&mut self, key: (u16, Vec<u8>)) -> Result<Rc<Checked>> {
+        let model = self.store.model();
+        let mut bytes = listing::hide_numbers(model, &key.1).map_err(|_| Report::NumberTooBig)?;
+        bytes.push(self.store.codes.newline);
+        let parameters = self.current_parameters();
+        let Lowered { expr, end, fault, .. } = lower::expression(&mut self.store, Text::Bytes(&bytes), 0, &parameters);
+        if fault.is_some() || bytes.get(usize::from(end)).is_some_and(|&code| code != self.store.codes.newline) {
+            return Err(Report::Nonsense.into());
+        }
+        let checked = Rc::new(Checked {
+            cost: text_cost::of_checking(model, &bytes) + text_cost::of_text(model, &bytes),
+            bytes,
+            expr,
+        });
+        if self.trees().values.len() == MOST_REMEMBERED {
+            self.trees().values.clear();
+        }
+        self.trees().values.insert(key, checked.clone());
+        Ok(checked)
+    }
+
+    /// Evaluates a tree from other text, whose offsets count from `origin`. Endless recursion ends in report 4,
+    /// since each level takes `depth` bytes of the machine's stack.
+    pub(super) fn nested(&mut self, origin: u16, depth: u16, expr: &Expr) -> Result<Value> {
+        self.store.test_room(0, depth)?;
+        self.check_alarm()?;
+        let outer = std::mem::replace(&mut self.run.origin, Origin::Address(origin));
+        let value = self.deeper(depth, |basic| with_stack(|| basic.value(expr)));
+        self.run.origin = outer;
+        value
+    }
+}

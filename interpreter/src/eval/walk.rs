@@ -1,0 +1,148 @@
+//! The fast path from one statement to the next.
+//!
+//! `walk` runs through the cached trees for as long as nothing unusual happens. When something does, it returns a
+//! [`Next`], and `resume` works that out from RAM as the ROM would.
+
+use sinclair_machine::Family;
+
+use super::nodes::{Action, Statement};
+use super::trees::Lines;
+use super::{Evaluator, Next};
+use crate::cost;
+use crate::stop::{Flow, Result, Stop};
+use crate::store::Events;
+
+/// How a run through one line's statements ended.
+enum Exit {
+    NextLine,
+    Jump { line: u16, statement: u8 },
+    Leave(Next),
+}
+
+/// The statements that a jump leads to, their line's place in the index, and what the ROM spends in finding them.
+#[derive(Clone, Copy)]
+struct Landing<'i> {
+    target: (u16, u8),
+    position: usize,
+    statements: &'i [Statement],
+    cost: u32,
+}
+
+/// Runs `work` with enough of the host's stack for the deepest tree, whatever thread it is on.
+pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(3 << 19, 8 << 20, work)
+}
+
+impl Evaluator {
+    /// Runs statements that are not in the index. Gives nothing if they run to the end of their line.
+    pub(super) fn run_loose(&mut self, statements: &[Statement]) -> Result<Option<Next>> {
+        Ok(match self.run_statements(statements)? {
+            Exit::NextLine => None,
+            Exit::Jump { line, statement } => Some(Next::Jump { line, statement }),
+            Exit::Leave(next) => Some(next),
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn walk(&mut self, lines: &Lines, mut position: usize, first: usize) -> Result<Next> {
+        let mut statements = &self.tree(lines, position).statements[first..];
+        // A loop makes the same jump again and again.
+        let mut latest: Option<Landing> = None;
+        loop {
+            (position, statements) = match self.run_statements(statements)? {
+                Exit::NextLine if position + 1 == lines.trees.len() => return Ok(Next::Line(lines.index.end)),
+                Exit::NextLine => (position + 1, &*self.tree(lines, position + 1).statements),
+                Exit::Leave(next) => return Ok(next),
+                Exit::Jump { line, statement } => {
+                    if latest.is_none_or(|landing| landing.target != (line, statement)) {
+                        latest = self.landing(lines, line, statement);
+                    }
+                    let Some(landing) = latest else { return Ok(Next::Jump { line, statement }) };
+                    self.store.spend(landing.cost);
+                    (landing.position, landing.statements)
+                }
+            };
+        }
+    }
+
+    /// Where a jump lands, if it is an ordinary one.
+    #[inline(always)]
+    fn landing<'i>(&mut self, lines: &'i Lines, line: u16, statement: u8) -> Option<Landing<'i>> {
+        let mut position = lines.index.find(line);
+        let (entry, mut cost) = (lines.index.lines.get(position)?, cost::PASSING_LINE * position as u32);
+        let tree = self.tree(lines, position);
+        let mut statements = &*tree.statements;
+        if let Some(passed) = statement.checked_sub(1) {
+            let (before, rest) = statements.split_at_checked(passed.into()).filter(|_| entry.number == line)?;
+            cost += before.last().map_or(0, |last| last.passing_cost);
+            statements = match rest.first() {
+                Some(found) if !found.follows_then => rest,
+                None if tree.complete && position + 1 < lines.trees.len() => {
+                    position += 1;
+                    &self.tree(lines, position).statements
+                }
+                _ => return None,
+            };
+        }
+        Some(Landing { target: (line, statement), position, statements, cost })
+    }
+
+    #[inline(always)]
+    fn run_statements(&mut self, statements: &[Statement]) -> Result<Exit> {
+        for statement in statements {
+            if self.schedule.is_due(&self.store.machine) && !self.before_statement(statement)? {
+                return Ok(Exit::Leave(self.run.next));
+            }
+            self.begin(statement);
+            let flow =
+                self.execute(&statement.action, statement.end).map_err(|stop| self.stop_within_statement(stop))?;
+            if self.store.events.any()
+                && let Some(next) = self.finish_statement(statement, flow)?
+            {
+                return Ok(Exit::Leave(next));
+            }
+            match flow {
+                Flow::Next => {}
+                Flow::NextLine => break,
+                Flow::Jump { line, statement } => return Ok(Exit::Jump { line, statement }),
+            }
+        }
+        Ok(Exit::NextLine)
+    }
+
+    #[inline(always)]
+    pub(super) fn begin(&mut self, statement: &Statement) {
+        self.schedule.statements += u64::from(statement.counted);
+        self.run.here = statement.place;
+        self.store.spend(statement.cost);
+    }
+
+    /// A run that ends within a statement starts it afresh if it is resumed.
+    #[cold]
+    fn stop_within_statement(&mut self, stop: Stop) -> Stop {
+        self.run.next = Next::Statement(self.run.here);
+        stop
+    }
+
+    /// Ends a statement that used the work space. If it was disturbed, says where RAM has the program going.
+    #[inline(always)]
+    pub(super) fn finish_statement(&mut self, statement: &Statement, flow: Flow) -> Result<Option<Next>> {
+        self.note_tight_memory();
+        let is_if = matches!(statement.action, Action::If(_));
+        // The ZX81's work space is its edit line, and lasts to the end of the line.
+        let is_kept = is_if && flow == Flow::Next && self.store.family == Family::Zx81;
+        if self.store.events.has(Events::WORK_SPACE_USED) && !is_kept {
+            self.store.events.clear(Events::WORK_SPACE_USED);
+            self.store.clear_work_space();
+        }
+        if self.store.is_redirected() { self.follow_ram(statement, flow) } else { Ok(None) }
+    }
+
+    /// While memory is nearly full, each statement is measured before it runs.
+    #[inline(always)]
+    pub(super) fn note_tight_memory(&mut self) {
+        if self.store.events.has(Events::MEMORY_TIGHT) {
+            self.schedule.make_due();
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The choices that are made when a machine is switched on.
+
+use sinclair_machine::Model;
+
+/// What kind of machine to switch on.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Which computer.
+    pub model: Model,
+    /// A ZX81's RAM: 1, 2 or 16. Other sizes are rounded up to one of those.
+    pub ram_k: u16,
+    /// What RANDOMIZE 0 takes in place of the frame counter.
+    pub seed: Option<u16>,
+    /// How many frames the machine has already been on for.
+    pub frames: u16,
+    /// Off, each statement is parsed, and each variable found, afresh. Only the speed should differ.
+    #[doc(hidden)]
+    pub caches: bool,
+}
+
+impl Settings {
+    /// The usual machine of that model.
+    pub fn new(model: Model) -> Self {
+        Self { model, ram_k: 16, seed: None, frames: 0, caches: true }
+    }
+}

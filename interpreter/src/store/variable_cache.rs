@@ -1,0 +1,64 @@
+//! Where each variable was last found, and what the ROM would spend in finding it there.
+
+use std::ops::Range;
+
+use sinclair_language::syntax::Name;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Known {
+    /// Of the last byte of its name, or 0 if it has to be looked for.
+    pub address: u16,
+    /// What the ROM spends in passing the variables before it.
+    pub cost: u32,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct VariableCache {
+    by_name: Vec<Known>,
+    /// The names that are known, by address, so that a move touches only those that it moves.
+    in_order: Vec<Name>,
+}
+
+impl VariableCache {
+    pub fn clear(&mut self) {
+        self.in_order.drain(..).for_each(|name| self.by_name[name.index()].address = 0);
+    }
+
+    #[inline(always)]
+    pub fn get(&self, name: Name) -> Option<Known> {
+        self.by_name.get(name.index()).copied().filter(|known| known.address != 0)
+    }
+
+    pub fn insert(&mut self, name: Name, known: Known) {
+        self.by_name.resize(self.by_name.len().max(name.index() + 1), Known::default());
+        let position = self.in_order.iter().rposition(|other| self.by_name[other.index()].address < known.address);
+        self.in_order.insert(position.map_or(0, |before| before + 1), name);
+        self.by_name[name.index()] = known;
+    }
+
+    /// Forgets the variables in `gone`. Those after them then cost `saving` less to find.
+    pub fn remove(&mut self, gone: Range<u16>, saving: u32) {
+        let address = |name: &Name| self.by_name[name.index()].address;
+        let after =
+            |limit| self.in_order.len() - self.in_order.iter().rev().take_while(|name| address(name) >= limit).count();
+        let (first, kept) = (after(gone.start), after(gone.end));
+        if first < kept {
+            for name in &self.in_order[kept..] {
+                let known = &mut self.by_name[name.index()];
+                known.cost = known.cost.saturating_sub(saving);
+            }
+            self.in_order.drain(first..kept).for_each(|name| self.by_name[name.index()].address = 0);
+        }
+    }
+
+    #[inline]
+    pub fn shift(&mut self, from: u16, distance: u16) {
+        for name in self.in_order.iter().rev() {
+            let known = &mut self.by_name[name.index()];
+            if known.address < from {
+                break;
+            }
+            known.address = known.address.wrapping_add(distance);
+        }
+    }
+}

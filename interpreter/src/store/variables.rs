@@ -1,0 +1,112 @@
+//! The variables area: finding a variable in it, as the ROM does.
+
+use sinclair_language::layout::variable::{self, LIMIT, LOOP_LINE, SIZED_HEADER, TOP_BIT};
+use sinclair_language::report::Report;
+use sinclair_language::syntax::{Kind, Name};
+
+use super::variable_cache::Known;
+use super::{Span, Store};
+use crate::cost;
+use crate::stop::Result;
+
+/// What the ROM spends in passing a variable that starts with this byte.
+pub(super) fn passing_cost(first: u8) -> u32 {
+    cost::PASSING_VARIABLE
+        + if variable::Kind::of(first | TOP_BIT) == Some(variable::Kind::LongNumber) { cost::LONG_NAME } else { 0 }
+}
+
+impl Store {
+    /// The address of the last byte of the variable's name, which its value follows.
+    #[inline(always)]
+    pub fn find_variable(&mut self, name: Name) -> Option<u16> {
+        match self.variables.get(name) {
+            Some(Known { address, cost }) => {
+                self.spend(cost);
+                Some(address)
+            }
+            _ => self.search_variables(name),
+        }
+    }
+
+    #[inline]
+    pub fn variable(&mut self, name: Name) -> Result<u16> {
+        self.find_variable(name).ok_or(Report::VariableNotFound.into())
+    }
+
+    #[cold]
+    fn search_variables(&mut self, name: Name) -> Option<u16> {
+        let wanted = self.stored_name(name);
+        let shortened = self.shortened_names(name);
+        let (mut at, mut cost) = (self.get(self.map.vars), 0);
+        let found = loop {
+            let first = self.byte(at) & !TOP_BIT;
+            let is_here = |name: &&Vec<u8>| self.bytes_from(at)[1..].starts_with(&name[1..]);
+            if first == wanted[0] & !TOP_BIT
+                && let Some(name) = shortened.iter().chain([&wanted]).find(is_here)
+            {
+                break Some(at + (name.len() as u16 - 1));
+            }
+            match self.next_item(at) {
+                next if first == 0 || next <= at => break None,
+                next => {
+                    let similar_name = if first == wanted[0] & !TOP_BIT { cost::SIMILAR_NAME } else { 0 };
+                    (at, cost) = (next, cost + passing_cost(first) + similar_name);
+                }
+            }
+        };
+        self.spend(cost);
+        found.filter(|&address| address != 0).inspect(|&address| self.variables.insert(name, Known { address, cost }))
+    }
+
+    /// A simple variable's name as the variables area holds it.
+    pub fn stored_name(&self, name: Name) -> Vec<u8> {
+        match name.letter() {
+            Some(letter) => vec![self.first_byte(name.kind(), letter)],
+            None => self.stored_long_name(self.names.spelling(name)),
+        }
+    }
+
+    fn stored_long_name(&self, spelling: &[u8]) -> Vec<u8> {
+        variable::long_name(&spelling.iter().copied().filter(|&code| code != self.codes.space).collect::<Vec<_>>())
+    }
+
+    /// The ROM takes a space for the end of a name that has matched so far, so `top score` also finds `top`.
+    fn shortened_names(&self, name: Name) -> Vec<Vec<u8>> {
+        let spelling = if name.letter().is_none() { self.names.spelling(name) } else { &[] };
+        let ends = (0..spelling.len()).filter(|&end| spelling[end] == self.codes.space);
+        ends.map(|end| self.stored_long_name(&spelling[..end])).collect()
+    }
+
+    pub(super) fn first_byte(&self, kind: Kind, letter: u8) -> u8 {
+        let stored = match kind {
+            Kind::Number => variable::Kind::Number,
+            Kind::Array => variable::Kind::NumberArray,
+            Kind::String => variable::Kind::String,
+        };
+        stored.first_byte(self.codes.a + letter)
+    }
+
+    /// Gives the address after the line or variable at `address`.
+    pub fn next_item(&self, address: u16) -> u16 {
+        match variable::length(self.family, self.bytes_from(address)) {
+            Some(length) => address.wrapping_add(length as u16),
+            None => self.line_after(address),
+        }
+    }
+
+    #[inline(always)]
+    pub fn simple_string(&self, start: u16) -> Span {
+        Span { address: start.wrapping_add(SIZED_HEADER), length: self.word(start.wrapping_add(1)) }
+    }
+
+    /// The bytes that say where to go back to.
+    #[inline]
+    pub fn return_length(&self) -> u16 {
+        variable::loop_length(self.family) - LOOP_LINE
+    }
+
+    /// FOR adds this many bytes to a simple variable.
+    pub fn loop_growth(&self) -> u16 {
+        variable::loop_length(self.family) - u16::from(LIMIT)
+    }
+}

@@ -1,0 +1,74 @@
+//! Noticing the writes that POKE, machine code and the host make, and dropping what depended on those bytes.
+
+use super::Store;
+
+/// What has happened in the store that the walker must see to when the statement ends.
+///
+/// They are the bits of one byte, so that an ordinary statement needs only one test.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Events(u8);
+
+impl Events {
+    /// The work space or the calculator stack has to be emptied.
+    pub const WORK_SPACE_USED: Self = Self(1);
+    /// The program, or a system variable that steers it, has changed. So RAM says where to go next, not the tree.
+    pub const REDIRECTED: Self = Self(2);
+    /// Memory is so nearly full that evaluating the next statement could use it up.
+    pub const MEMORY_TIGHT: Self = Self(4);
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.0 != 0
+    }
+
+    #[inline(always)]
+    pub fn has(self, event: Self) -> bool {
+        self.0 & event.0 != 0
+    }
+
+    #[inline(always)]
+    pub fn raise(&mut self, event: Self) {
+        self.0 |= event.0;
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self, event: Self) {
+        self.0 &= !event.0;
+    }
+}
+
+impl Store {
+    /// Makes the end of this statement read from RAM where to go next.
+    pub fn redirect(&mut self) {
+        self.events.raise(Events::REDIRECTED);
+        self.events.raise(Events::WORK_SPACE_USED);
+    }
+
+    #[inline]
+    pub fn is_redirected(&self) -> bool {
+        self.events.has(Events::REDIRECTED)
+    }
+
+    /// Drops every cache, after a change to memory that they may depend on.
+    pub fn invalidate_caches(&mut self) {
+        self.invalidate_program();
+        self.variables.clear();
+    }
+
+    /// Drops what depends on the bytes that POKE, machine code or the host have written.
+    pub fn note_writes(&mut self) {
+        while let Some(address) = self.machine.memory.take_written() {
+            if self.map.is_system_variable(address) {
+                if self.map.places_memory(address) {
+                    self.invalidate_caches();
+                } else if self.map.steers_program(address) {
+                    self.redirect();
+                }
+            } else if (self.get(self.map.vars)..self.get(self.map.e_line)).contains(&address) {
+                self.variables.clear();
+            } else {
+                self.note_program_write(address);
+            }
+        }
+    }
+}
