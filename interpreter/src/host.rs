@@ -24,7 +24,11 @@ pub trait Host: Any {
 
     /// The machine waits for typing.
     fn read(&mut self, prompt: Prompt, context: &mut Context) -> Reply {
-        if prompt == Prompt::AnyKey { Reply::Stroke(Keystroke::Enter) } else { Reply::Never }
+        if prompt == Prompt::AnyKey && !context.is_asked_by_code {
+            Reply::Stroke(Keystroke::Enter)
+        } else {
+            Reply::Never
+        }
     }
 
     /// The program is about to look at an input device.
@@ -50,6 +54,10 @@ pub trait Host: Any {
     fn seed(&mut self) -> Option<u16> {
         None
     }
+
+    /// The program is about to do something that a watcher would notice.
+    #[doc(hidden)]
+    fn notice(&mut self, event: Event, machine: &Machine) {}
 
     /// The machine has shown a report. `Break` ends the run with [`End::Report`], before a command is asked for.
     fn reported(&mut self, report: &Reported) -> ControlFlow<()> {
@@ -107,6 +115,24 @@ pub struct Context<'a> {
     /// The line, and the statement within it, that is running or ran last.
     pub position: (u16, u8),
     pub(crate) is_between_statements: bool,
+    /// Whether machine code waits for the key, and not one of the ROM's own messages.
+    pub(crate) is_asked_by_code: bool,
+}
+
+/// What [`Host::notice`] is told of.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// The screen is cleared.
+    Clear,
+    /// The top row scrolls away.
+    Scroll,
+    /// A PAUSE waits for up to so many frames, or for good.
+    Pause(Option<u64>),
+    /// The picture stands still for a BEEP.
+    Beep,
+    /// RANDOMIZE takes this seed from the clock or the host.
+    Randomize(u16),
 }
 
 /// The earlier of a time and a count of statements.

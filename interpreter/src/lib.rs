@@ -32,9 +32,13 @@ mod settings;
 mod stop;
 mod store;
 
+#[doc(hidden)]
+pub use host::Event;
 pub use host::{Context, Deadline, End, Host, Keystroke, Polled, Prompt, Reply, Reported, Warning};
 pub use inspect::{Datum, Loop, Refusal, Statement, Variable};
 pub use interpreter::{Budget, Interpreter, stored_program};
+#[doc(hidden)]
+pub use screen::ExactText;
 pub use screen::screen_rows;
 pub use script::{Script, ScriptError};
 pub use settings::Settings;

@@ -1,15 +1,19 @@
 //! The screen as rows of text. An inverse character is `[A]`, and block graphics are Unicode blocks.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use sinclair_language::charset;
-use sinclair_language::layout::spectrum::DISPLAY_FILE;
+use sinclair_language::layout::spectrum::{DISPLAY_FILE, UDG};
 use sinclair_language::layout::zx81::{D_FILE, VARS};
 use sinclair_machine::{Family, Machine};
 
 const ROWS: usize = 24;
 const COLUMNS: usize = 32;
 const SPECTRUM_GRAPHICS: u8 = 128;
+const UDG_COUNT: u8 = 21;
+
+/// The eight lines of dots in a cell.
+type Shape = [u8; 8];
 
 /// The screen's 24 rows, without trailing spaces. A Spectrum cell that is no character of the font is `░`.
 pub fn screen_rows(machine: &Machine) -> Vec<String> {
@@ -20,11 +24,73 @@ pub fn screen_rows(machine: &Machine) -> Vec<String> {
         return file.split(|&code| code == charset::newline(Family::Zx81)).take(ROWS).map(zx81_row).collect();
     }
     let glyphs = Glyphs::of(machine);
-    let row = |row: u16| {
-        let start = DISPLAY_FILE + row / 8 * 2048 + row % 8 * 32;
-        glyphs.row(|line, column| memory.byte(start + (line * 256 + column) as u16))
-    };
-    (0..ROWS as u16).map(row).collect()
+    (0..ROWS).map(|row| glyphs.row(|line, column| screen_byte(machine, row, line, column))).collect()
+}
+
+fn screen_byte(machine: &Machine, row: usize, line: usize, column: usize) -> u8 {
+    machine.memory.byte(DISPLAY_FILE + (row / 8 * 2048 + row % 8 * 32 + line * 256 + column) as u16)
+}
+
+/// Rows of text in which no two different cells read alike, apart from those that are `░`.
+///
+/// On the Spectrum a user-defined graphic is `\a`, and so a backslash is `\\` and an opening bracket `\[`.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct ExactText {
+    pub rows: Vec<String>,
+    /// The row, column and dots of each cell that is `░`.
+    pub drawn: Vec<(usize, usize, Shape)>,
+    /// The user-defined graphics that are in the rows.
+    pub graphics: BTreeMap<char, Shape>,
+}
+
+impl ExactText {
+    pub fn of_screen(machine: &Machine) -> Self {
+        match machine.model().family() {
+            Family::Zx81 => Self { rows: screen_rows(machine), ..Self::default() },
+            Family::Spectrum => Self::read(machine, ROWS, |row, line, column| screen_byte(machine, row, line, column)),
+        }
+    }
+
+    /// The printer's rows. If machine code has drawn on the paper too, they are only as [`screen_rows`] spells them.
+    pub fn of_paper(machine: &Machine) -> Self {
+        let (rows, paper) = (machine.printer.rows(), machine.printer.paper());
+        if machine.model().family() == Family::Zx81 || paper.len() != 8 * rows.len() {
+            return Self { rows: rows.to_vec(), ..Self::default() };
+        }
+        Self::read(machine, rows.len(), |row, line, column| paper[8 * row + line][column])
+    }
+
+    fn read(machine: &Machine, rows: usize, byte: impl Fn(usize, usize, usize) -> u8) -> Self {
+        let (glyphs, mut text) = (Glyphs::of(machine), Self::default());
+        let address = |index: u8| UDG.get(&machine.memory).wrapping_add(8 * u16::from(index));
+        let graphic = |index: u8| (char::from(b'a' + index), machine.memory.array(address(index)));
+        let graphics: Vec<(char, Shape)> = (0..UDG_COUNT).map(graphic).collect();
+        for row in 0..rows {
+            let mut spelled = String::new();
+            for column in 0..COLUMNS {
+                let shape: Shape = std::array::from_fn(|line| byte(row, line, column));
+                let find = |shape: Shape| graphics.iter().find(|graphic| graphic.1 == shape);
+                let graphic = || find(shape).zip(Some(false)).or(find(shape.map(|bits| !bits)).zip(Some(true)));
+                if let Some((character, is_inverse)) = glyphs.character(shape) {
+                    let escape = if matches!(character, "[" | "\\") { "\\" } else { "" };
+                    spell(&mut spelled, [escape, character], is_inverse);
+                } else if let Some((&(letter, shape), is_inverse)) = graphic() {
+                    text.graphics.insert(letter, shape);
+                    spell(&mut spelled, ["\\", letter.encode_utf8(&mut [0; 4])], is_inverse);
+                } else {
+                    text.drawn.push((row, column, shape));
+                    spelled.push('░');
+                }
+            }
+            text.rows.push(spelled.trim_end_matches(' ').to_owned());
+        }
+        text
+    }
+}
+
+fn spell(row: &mut String, [escape, character]: [&str; 2], is_inverse: bool) {
+    row.extend(if is_inverse { ["[", escape, character, "]"] } else { ["", escape, character, ""] });
 }
 
 pub(crate) fn zx81_row(codes: &[u8]) -> String {
@@ -57,14 +123,18 @@ impl Glyphs {
         Self(shapes)
     }
 
+    /// The character that has this shape, and whether it is inverse.
+    fn character(&self, shape: Shape) -> Option<(&'static str, bool)> {
+        let &(code, is_inverse) = if shape == [0; 8] { &(b' ', false) } else { self.0.get(&shape)? };
+        Some((charset::text(Family::Spectrum, code)?, is_inverse))
+    }
+
     /// Reads one row of cells, given the byte at each scan line and column.
     pub fn row(&self, byte: impl Fn(usize, usize) -> u8) -> String {
         let mut row = String::new();
         for column in 0..COLUMNS {
-            let found = self.0.get(&std::array::from_fn(|line| byte(line, column)));
-            match found.and_then(|&(code, is_inverse)| Some((charset::text(Family::Spectrum, code)?, is_inverse))) {
-                Some((text, false)) => row.push_str(text),
-                Some((text, true)) => row.extend(["[", text, "]"]),
+            match self.character(std::array::from_fn(|line| byte(line, column))) {
+                Some((character, is_inverse)) => spell(&mut row, ["", character], is_inverse),
                 None => row.push('░'),
             }
         }

@@ -14,6 +14,9 @@ pub struct Settings {
     pub seed: Option<u16>,
     /// How many frames the machine has already been on for.
     pub frames: u16,
+    /// Whether a ZX81 whose screen is full clears it and goes on, in place of giving report 5.
+    #[doc(hidden)]
+    pub clears_full_screen: bool,
     /// Off, each statement is parsed, and each variable found, afresh. Only the speed should differ.
     #[doc(hidden)]
     pub caches: bool,
@@ -22,6 +25,6 @@ pub struct Settings {
 impl Settings {
     /// The usual machine of that model.
     pub fn new(model: Model) -> Self {
-        Self { model, ram_k: 16, seed: None, frames: 0, caches: true }
+        Self { model, ram_k: 16, seed: None, frames: 0, clears_full_screen: false, caches: true }
     }
 }

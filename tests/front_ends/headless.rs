@@ -176,9 +176,9 @@ fn an_early_timed_step_waits_for_the_first_statement() {
 }
 
 #[test]
-fn a_script_with_bare_carriage_returns_is_refused_with_the_cause() {
-    let folder = Folder::with("10 INPUT A");
+fn a_script_with_bare_carriage_returns_is_read() {
+    let folder = Folder::with("10 INPUT A\n20 PRINT A+1");
     folder.write("a.script", "# answers\rtype 1\r");
     let ran = folder.sinclair("run a.bas --script a.script", "");
-    assert!(ran.status == 2 && ran.stderr.contains("CR alone"), "{}", ran.stderr);
+    assert!(ran.status == 0 && ran.stdout.starts_with("2\n"), "{}", ran.stderr);
 }

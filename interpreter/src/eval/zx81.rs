@@ -26,7 +26,7 @@ pub(crate) fn execute(basic: &mut Evaluator, command: &Command) -> Result<Flow> 
 
 fn plain(basic: &mut Evaluator, keyword: Keyword, operands: &[Expr]) -> Result<()> {
     match (keyword, operands) {
-        (Keyword::Cls, []) => display::clear(&mut basic.store, display::ROWS),
+        (Keyword::Cls, []) => display::clear_screen(basic),
         (Keyword::Clear, []) => zx81::clear(&mut basic.store),
         (Keyword::Copy, []) => printer::copy(&mut basic.store),
         (Keyword::Scroll, []) => display::scroll(basic),

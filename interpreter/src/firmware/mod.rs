@@ -95,10 +95,11 @@ fn scan_keyboard(store: &mut Store, pressed: bool, typed: bool) {
 pub(crate) fn set_seed(system: &mut System<impl Reentry>, seed: u16) {
     let seed = match (seed, system.settings.seed) {
         (0, Some(chosen)) => chosen,
-        (0, None) if let Some(chosen) = system.host.seed() => chosen,
         (0, None) => {
             system.update_frames();
-            system.store.get(system.store.map.frames)
+            let seed = system.host.seed().unwrap_or_else(|| system.store.get(system.store.map.frames));
+            system.host.notice(crate::host::Event::Randomize(seed), &system.store.machine);
+            seed
         }
         (given, _) => given,
     };

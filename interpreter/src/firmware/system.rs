@@ -3,7 +3,7 @@
 use sinclair_language::number::Number;
 use sinclair_language::report::Report;
 
-use crate::host::{End, Host};
+use crate::host::{End, Event, Host};
 use crate::schedule::Scheduler;
 use crate::settings::Settings;
 use crate::stop::{Result, Stop};
@@ -66,6 +66,13 @@ impl<R: Reentry> System<R> {
     pub fn transcribe(&mut self, text: &str) {
         if self.schedule.keeps_transcript {
             self.host.print(text);
+        }
+    }
+
+    /// Tells the host, unless the program has yet to start.
+    pub fn notice(&mut self, event: Event) {
+        if self.schedule.started.is_some() {
+            self.host.notice(event, &self.store.machine);
         }
     }
 

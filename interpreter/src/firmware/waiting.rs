@@ -3,7 +3,7 @@
 use sinclair_machine::Machine;
 
 use super::{Reentry, System};
-use crate::host::{Context, End, Host, Polled};
+use crate::host::{Context, End, Event, Host, Polled};
 use crate::stop::Result;
 use crate::store::Events;
 
@@ -93,6 +93,7 @@ impl<R: Reentry> System<R> {
     pub fn pause(&mut self, frames: Option<u64>) -> Result<u64> {
         let (frame, presses) = (self.store.model().frame_length(), self.store.machine.keyboard.presses());
         let first = self.store.machine.clock.now() / frame;
+        self.notice(Event::Pause(frames));
         let key_may_come = self.call_host(false, |host, context| host.pause(frames.is_none(), context));
         let is_pressed = move |machine: &Machine| machine.keyboard.presses() != presses;
         if frames.is_none() && !key_may_come && !is_pressed(&self.store.machine) {

@@ -113,8 +113,10 @@ fn interrupt_after_pushes(system: &mut System<impl Reentry>) -> Result<()> {
 }
 
 fn wait_for_key(system: &mut System<impl Reentry>) -> Result<()> {
-    let code = keyboard::wait_for_key(system)?;
-    return_input(&mut system.store, Some(code))
+    system.schedule.is_asked_by_code = true;
+    let code = keyboard::wait_for_key(system);
+    system.schedule.is_asked_by_code = false;
+    return_input(&mut system.store, Some(code?))
 }
 
 fn pause(system: &mut System<impl Reentry>) -> Result<()> {

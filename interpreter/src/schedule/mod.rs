@@ -36,6 +36,8 @@ pub(crate) struct Scheduler {
     pub tape: TapeDeck,
     pub queued: VecDeque<Queued>,
     pub keeps_transcript: bool,
+    /// Whether machine code is waiting for a key.
+    pub is_asked_by_code: bool,
     /// The walker has to stop between statements once this many have started.
     due: u64,
     host: Deadline,
@@ -56,6 +58,7 @@ impl Scheduler {
             tape: TapeDeck::default(),
             queued: VecDeque::new(),
             keeps_transcript,
+            is_asked_by_code: false,
             due: 0,
             host: Deadline::NEVER,
             budget: Deadline::NEVER,
@@ -88,7 +91,14 @@ impl Scheduler {
         call: impl FnOnce(&mut dyn Host, &mut Context) -> T,
     ) -> T {
         let (statements, started) = (self.statements, self.started);
-        let mut context = Context { machine, statements, started, position, is_between_statements: false };
+        let mut context = Context {
+            machine,
+            statements,
+            started,
+            position,
+            is_between_statements: false,
+            is_asked_by_code: self.is_asked_by_code,
+        };
         let answer = call(host, &mut context);
         self.host = host.deadline(&context);
         answer

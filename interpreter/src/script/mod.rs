@@ -10,7 +10,9 @@ use sinclair_machine::{Keys, Machine};
 pub use self::step::ScriptError;
 use self::step::{Step, Timed};
 use crate::host::{Context, Deadline, Host, Keystroke, Polled, Prompt, Reply};
-use crate::screen::screen_rows;
+use crate::screen::{ExactText, screen_rows};
+
+const UNTIL_NEXT_READ: u64 = u64::MAX;
 
 /// Input for a run, written out beforehand: see the manual's page on testing for the steps.
 #[derive(Clone, Default)]
@@ -29,6 +31,9 @@ pub struct Script {
     /// Whether the machine has asked for input since a line was last entered.
     is_asked: bool,
     snapshots: Vec<(String, Machine)>,
+    seeds: VecDeque<u16>,
+    /// What the last `at T down` step typed, until the program next looks at the keyboard.
+    typed: Option<Keystroke>,
 }
 
 impl Script {
@@ -37,7 +42,14 @@ impl Script {
 
     /// Reads a script: one step a line, with `#` starting a comment line.
     pub fn parse(text: &str) -> Result<Self, ScriptError> {
-        Ok(Self { steps: step::parse(text)?, ..Self::default() })
+        let mut script = Self::default();
+        for (line, step) in step::parse(text)? {
+            match step {
+                Step::Seed(seed) => script.seeds.push_back(seed),
+                _ => script.steps.push_back((line, step)),
+            }
+        }
+        Ok(script)
     }
 
     /// The line in the script of the first step that has not been taken.
@@ -48,6 +60,12 @@ impl Script {
     /// The machine as each `snapshot` step found it.
     pub fn snapshots(&self) -> &[(String, Machine)] {
         &self.snapshots
+    }
+
+    /// Hands the snapshots over, since each is a whole machine.
+    #[doc(hidden)]
+    pub fn take_snapshots(&mut self) -> Vec<(String, Machine)> {
+        std::mem::take(&mut self.snapshots)
     }
 
     fn next(&self) -> Option<&Step> {
@@ -71,14 +89,25 @@ impl Script {
         }
     }
 
+    /// The program reads the keyboard, by INKEY$ or PAUSE.
     fn take_key(&mut self, context: &mut Context) {
-        if let Some(&Step::Key { key, hold }) = self.next() {
+        if let Some((_, Step::Read { count, keys })) = self.steps.front_mut() {
+            let model = context.machine.model();
+            self.tapped = Some((keys.iter().fold(Keys::NONE, |down, key| down.with(key.on(model))), UNTIL_NEXT_READ));
+            *count -= 1;
+            if *count == 0 {
+                self.take();
+            }
+            self.press_keys(context.machine);
+        } else if let Some(&Step::Key { key, hold }) = self.next() {
             self.release(context);
             let until = context.statements.saturating_add(hold);
             self.tapped = Some((key.on(context.machine.model()), until));
             self.next_key = until.saturating_add(hold).saturating_add(1);
             self.press_keys(context.machine);
             self.take();
+        } else if self.tapped.is_some_and(|(_, until)| until == UNTIL_NEXT_READ) {
+            self.release(context);
         }
     }
 
@@ -92,7 +121,7 @@ impl Script {
                         _ => self.act(action, context.machine),
                     }
                 }
-                Some(Step::Wait(text)) if screen_rows(context.machine).iter().any(|row| row.contains(text)) => {}
+                Some(Step::Wait(text)) if shows(context.machine, text) => {}
                 Some(Step::Snapshot(name)) if is_settled => {
                     self.snapshots.push((name.clone(), context.machine.clone()))
                 }
@@ -106,7 +135,7 @@ impl Script {
 
     fn act(&mut self, action: Timed, machine: &mut Machine) {
         match action {
-            Timed::Down(key) => self.held = self.held.with(key.on(machine.model())),
+            Timed::Down(key) => (self.held, self.typed) = (self.held.with(key.on(machine.model())), key.stroke()),
             Timed::Up(key) => self.held = self.held.without(key.on(machine.model())),
             Timed::Pen(position) => point_pen(machine, position),
             Timed::Stick(player, joystick) => machine.joysticks[player] = joystick,
@@ -126,6 +155,12 @@ impl Script {
     fn awaits_time(&self) -> bool {
         matches!(self.next(), Some(Step::At(..))) && !self.has_ended
     }
+}
+
+/// The text may be spelled as in a golden, or as in the screen's plain rows.
+fn shows(machine: &Machine, text: &str) -> bool {
+    let is_in = |rows: Vec<String>| rows.iter().any(|row| row.contains(text));
+    is_in(screen_rows(machine)) || text.contains('\\') && is_in(ExactText::of_screen(machine).rows)
 }
 
 fn point_pen(machine: &mut Machine, position: Option<(u8, u8)>) {
@@ -162,12 +197,18 @@ impl Host for Script {
 
     fn read(&mut self, prompt: Prompt, context: &mut Context) -> Reply {
         let has_strokes = || self.steps.iter().any(|(_, step)| matches!(step, Step::At(_, Timed::Stroke(_))));
-        if prompt == Prompt::AnyKey && !has_strokes() {
+        // The ROM's own questions are answered for a script that has no strokes to answer them with.
+        let is_question = prompt == Prompt::AnyKey && !context.is_asked_by_code;
+        let has_strokes = prompt == Prompt::AnyKey && has_strokes();
+        if is_question && !has_strokes && !matches!(self.next(), Some(Step::Stroke(_))) {
             return Reply::Stroke(Keystroke::Enter);
         }
         self.is_asked = true;
         self.release(context);
         self.advance(context, true);
+        if let Some(stroke) = self.typed.take().filter(|_| context.is_asked_by_code && !has_strokes) {
+            return Reply::Stroke(stroke);
+        }
         let reply = match (self.next(), prompt) {
             _ if self.has_ended => Reply::Never,
             (Some(&Step::At(seconds, Timed::Stroke(stroke))), _)
@@ -179,7 +220,11 @@ impl Host for Script {
             (Some(Step::Command(text)), Prompt::Command) | (Some(Step::Type(text)), Prompt::Number | Prompt::Text) => {
                 Reply::Line(text.clone())
             }
-            (_, Prompt::AnyKey) => return Reply::Stroke(Keystroke::Enter),
+            (Some(&Step::Stroke(stroke)), _) => Reply::Stroke(stroke),
+            (Some(Step::Key { key, .. }), _) if context.is_asked_by_code => {
+                key.stroke().map_or(Reply::Never, Reply::Stroke)
+            }
+            _ if is_question => return Reply::Stroke(Keystroke::Enter),
             _ => Reply::Never,
         };
         match reply {
@@ -197,6 +242,7 @@ impl Host for Script {
         };
         self.is_asked = true;
         self.advance(context, is_ready);
+        self.typed = None;
         match (device, self.next()) {
             _ if !is_ready || self.has_ended => {}
             (Polled::Inkey, _) => self.take_key(context),
@@ -217,5 +263,9 @@ impl Host for Script {
             self.take_key(context);
         }
         self.awaits_time()
+    }
+
+    fn seed(&mut self) -> Option<u16> {
+        self.seeds.pop_front()
     }
 }

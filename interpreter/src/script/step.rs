@@ -37,8 +37,21 @@ pub struct ScriptError {
 pub(super) enum Step {
     Type(String),
     Command(String),
-    Key { key: Key, hold: u64 },
-    Pen { position: (u8, u8), hold: Option<u64> },
+    Key {
+        key: Key,
+        hold: u64,
+    },
+    /// So many reads of the keyboard find these keys down.
+    Read {
+        count: u64,
+        keys: Vec<Key>,
+    },
+    Stroke(Keystroke),
+    Seed(u16),
+    Pen {
+        position: (u8, u8),
+        hold: Option<u64>,
+    },
     At(f64, Timed),
     Wait(String),
     Snapshot(String),
@@ -68,13 +81,21 @@ impl Key {
             Self::Bare(keys) => keys,
         }
     }
+
+    /// What it types. A shift types nothing.
+    pub fn stroke(self) -> Option<Keystroke> {
+        match self {
+            Self::Typing(character) => Some(Keystroke::Character(character)),
+            Self::Bare(Keys::ENTER) => Some(Keystroke::Enter),
+            Self::Bare(Keys::SPACE) => Some(Keystroke::Character(' ')),
+            Self::Bare(_) => None,
+        }
+    }
 }
 
 pub(super) fn parse(text: &str) -> Result<VecDeque<(usize, Step)>, ScriptError> {
-    let rows = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim_start));
-    if let Some((line, _)) = rows.clone().find(|(_, row)| row.trim_end().contains('\r')) {
-        return Err(ScriptError { line, cause: "its lines end in CR alone; save it with LF or CRLF".into() });
-    }
+    let text = text.replace("\r\n", "\n");
+    let rows = (1..).zip(text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim_start));
     let steps = rows.filter(|(_, row)| !row.is_empty() && !row.starts_with('#'));
     steps.map(|(line, row)| step(row).map(|step| (line, step)).map_err(|cause| ScriptError { line, cause })).collect()
 }
@@ -88,6 +109,12 @@ fn step(row: &str) -> Result<Step, String> {
         ("key", [name]) => Step::Key { key: key(name)?, hold: super::Script::TAP_STATEMENTS },
         ("key", [name, hold]) => Step::Key { key: key(name)?, hold: number(hold)? },
         ("key", _) => return Err("write `key K` or `key K N`, with SPACE for the space bar".into()),
+        ("read", [count, names @ ..]) => match number(count)? {
+            0 => return Err("`read` needs a count of 1 or more".into()),
+            count => Step::Read { count, keys: names.iter().map(|name| key(name)).collect::<Result<_, _>>()? },
+        },
+        ("stroke", [name]) => Step::Stroke(stroke(name)?),
+        ("seed", [seed]) => Step::Seed(number(seed)?),
         ("pen", [row, column, hold @ ..]) if hold.len() < 2 => {
             Step::Pen { position: cell(row, column)?, hold: hold.first().map(|hold| number(hold)).transpose()? }
         }
@@ -99,10 +126,12 @@ fn step(row: &str) -> Result<Step, String> {
         ("wait", [_, ..]) => Step::Wait(text.trim().to_owned()),
         ("snapshot", [_, ..]) => Step::Snapshot(text.trim().to_owned()),
         ("end", []) => Step::End,
-        ("at" | "wait" | "snapshot", []) => return Err(format!("`{verb}` needs something after it")),
+        ("at" | "wait" | "snapshot" | "read" | "stroke" | "seed", []) => {
+            return Err(format!("`{verb}` needs something after it"));
+        }
         _ => {
             return Err(format!(
-                "\"{row}\" is no step; the steps are type, key, command, at, wait, pen, snapshot and end"
+                "\"{row}\" is no step; the steps are type, key, read, stroke, command, seed, at, wait, pen, snapshot and end"
             ));
         }
     })
@@ -113,7 +142,7 @@ fn timed(words: &[&str]) -> Result<Timed, String> {
     Ok(match (verb.as_str(), words.get(1..).unwrap_or_default()) {
         ("down", [name]) => Timed::Down(key(name)?),
         ("up", [name]) => Timed::Up(key(name)?),
-        ("stroke", [name]) => Timed::Stroke(stroke(name).ok_or_else(|| format!("the editor has no key \"{name}\""))?),
+        ("stroke", [name]) => Timed::Stroke(stroke(name)?),
         ("pen", ["off"]) => Timed::Pen(None),
         ("pen", [row, column]) => Timed::Pen(Some(cell(row, column)?)),
         ("stick", [player @ ("1" | "2"), switches @ ..]) => {
@@ -158,9 +187,9 @@ fn key(name: &str) -> Result<Key, String> {
     }
 }
 
-fn stroke(name: &str) -> Option<Keystroke> {
+fn stroke(name: &str) -> Result<Keystroke, String> {
     let named = STROKES.iter().find(|(_, spelling)| spelling.eq_ignore_ascii_case(name)).map(|&(stroke, _)| stroke);
-    named.or(name.parse().ok().map(Keystroke::Character))
+    named.or(name.parse().ok().map(Keystroke::Character)).ok_or_else(|| format!("the editor has no key \"{name}\""))
 }
 
 fn joystick(switches: &[&str]) -> Result<Joystick, String> {

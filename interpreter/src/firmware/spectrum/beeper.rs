@@ -3,9 +3,11 @@
 use sinclair_language::layout::spectrum::*;
 use sinclair_language::number::Number;
 use sinclair_language::report::Report;
+use sinclair_machine::Machine;
 
 use super::{colour, times};
 use crate::firmware::{Reentry, System};
+use crate::host::Event;
 use crate::stop::Result;
 use crate::store::Store;
 
@@ -47,10 +49,20 @@ fn whole(value: f64) -> Result<u16> {
 
 /// Sounds one cycle, and then `more_cycles`.
 pub(crate) fn tone(system: &mut System<impl Reentry>, delay: u16, more_cycles: u16) -> Result<()> {
+    system.notice(Event::Beep);
+    sound(system, Machine::beep, delay, more_cycles)
+}
+
+fn sound(
+    system: &mut System<impl Reentry>,
+    start: fn(&mut Machine, u32, u64),
+    delay: u16,
+    more_cycles: u16,
+) -> Result<()> {
     let half_period = u32::from(delay) * DELAY_STEP + LOOP_OVERHEAD;
     let duration = 2 * u64::from(half_period) * (u64::from(more_cycles) + 1);
     system.store.machine.output(super::ULA_PORT, colour::of_border(&system.store));
-    system.store.machine.beep(half_period, duration);
+    start(&mut system.store.machine, half_period, duration);
     // Interrupts are off meanwhile, so FRAMES stands still.
     system.update_frames();
     let frames = system.store.machine.memory.array::<3>(FRAMES.0);
@@ -64,9 +76,9 @@ pub(crate) fn tone(system: &mut System<impl Reentry>, delay: u16, more_cycles: u
 }
 
 pub(crate) fn click(system: &mut System<impl Reentry>) -> Result<()> {
-    tone(system, CLICK_DELAY, system.store.get(PIP).into())
+    sound(system, Machine::click, CLICK_DELAY, system.store.get(PIP).into())
 }
 
 pub(crate) fn rasp(system: &mut System<impl Reentry>) -> Result<()> {
-    tone(system, RASP_DELAY, system.store.get(RASP).into())
+    sound(system, Machine::click, RASP_DELAY, system.store.get(RASP).into())
 }

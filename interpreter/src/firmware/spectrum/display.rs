@@ -11,6 +11,7 @@ use super::channels::{self, KEYBOARD, SCREEN};
 use super::colour::{self, Temporary};
 use super::{codes, keyboard, quirks, times, transcript};
 use crate::firmware::{Reentry, System};
+use crate::host::Event;
 use crate::stop::Result;
 use crate::store::Store;
 
@@ -97,6 +98,9 @@ pub(crate) fn enter_line(system: &mut System<impl Reentry>, mut line: u8, column
         return Err(Report::OutOfScreen.into());
     } else if line == system.store.get(DF_SZ) {
         ask_to_scroll(system, line)?;
+        if !system.store.get(AUTOMATIC_LISTING) {
+            system.notice(Event::Scroll);
+        }
         line = scroll_upper_screen(&mut system.store);
         return Ok(move_to(&mut system.store, line, LEFT_COLUMN));
     }
@@ -198,6 +202,7 @@ pub(crate) fn clear(system: &mut System<impl Reentry>) -> Result<()> {
 
 /// Clears all 24 lines to the upper screen's colours, and leaves that part in use.
 pub(crate) fn clear_all(system: &mut System<impl Reentry>) -> Result<()> {
+    system.notice(Event::Clear);
     system.store.set(COORDS, 0);
     system.store.set(LISTING_SHOWN, false);
     home_lower_screen(&mut system.store)?;

@@ -7,6 +7,7 @@ use sinclair_language::report::Report;
 use super::codes::*;
 use super::time;
 use crate::firmware::{Reentry, System};
+use crate::host::Event;
 use crate::stop::Result;
 use crate::store::Store;
 
@@ -142,11 +143,23 @@ pub fn clear_lower(store: &mut Store) -> Result<()> {
     clear(store, rows.saturating_sub(1))
 }
 
-/// The new row is empty even in a full display file, which is why SCROLL makes CLS slow and POKEs to it unsafe.
-pub fn scroll(system: &mut System<impl Reentry>) -> Result<()> {
+/// CLS.
+pub fn clear_screen(system: &mut System<impl Reentry>) -> Result<()> {
+    end_transcribed_row(system);
+    system.notice(Event::Clear);
+    clear(&mut system.store, ROWS)
+}
+
+fn end_transcribed_row(system: &mut System<impl Reentry>) {
     if Position::current(&system.store).column != LEFT_EDGE {
         system.transcribe("\n");
     }
+}
+
+/// The new row is empty even in a full display file, which is why SCROLL makes CLS slow and POKEs to it unsafe.
+pub fn scroll(system: &mut System<impl Reentry>) -> Result<()> {
+    end_transcribed_row(system);
+    system.notice(Event::Scroll);
     let lower = system.store.get(DF_SZ);
     locate(&mut system.store, Position::start_of(lower))?;
     let at = system.store.get(DF_CC);

@@ -99,6 +99,8 @@ pub fn code(system: &mut System<impl Reentry>, code: u8) -> Result<()> {
     if system.store.get(TO_PRINTER) {
         return printer::write(&mut system.store, code);
     }
+    let now = Position::current(&system.store);
+    turn_page_at(system, now.row.wrapping_sub(u8::from(now.column == 1 && code != NEWLINE)))?;
     let before = Position::current(&system.store);
     display::write(&mut system.store, code)?;
     if is_transcribed(system, before) {
@@ -108,6 +110,13 @@ pub fn code(system: &mut System<impl Reentry>, code: u8) -> Result<()> {
         system.transcribe(charset::text(Family::Zx81, code).unwrap_or_default());
     }
     Ok(())
+}
+
+/// Clears the screen if printing on `row` would give report 5 and the settings ask for that. Says whether it did.
+fn turn_page_at(system: &mut System<impl Reentry>, row: u8) -> Result<bool> {
+    let store = &system.store;
+    let is_due = system.settings.clears_full_screen && store.get(RUNNING) && !store.get(TO_PRINTER);
+    if is_due && row == store.get(DF_SZ) { display::clear_screen(system).map(|()| true) } else { Ok(false) }
 }
 
 fn is_transcribed(system: &System<impl Reentry>, position: Position) -> bool {
@@ -134,7 +143,9 @@ pub fn tab(system: &mut System<impl Reentry>, column: u8) -> Result<()> {
     let now = Position::current(&system.store);
     let reach = if system.store.get(TO_PRINTER) { printer::prepare_tab(&mut system.store, column)? } else { column };
     let is_passed = reach.wrapping_add(now.column) < LEFT_EDGE;
-    move_to(system, display::position_above(&system.store, now.row.wrapping_sub(1 + u8::from(is_passed)), column)?)?;
+    let row = now.row.wrapping_sub(is_passed.into());
+    let row = if turn_page_at(system, row)? { display::ROWS } else { row };
+    move_to(system, display::position_above(&system.store, row.wrapping_sub(1), column)?)?;
     system.store.set(NO_LEADING_SPACE, true);
     Ok(())
 }
