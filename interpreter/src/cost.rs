@@ -22,21 +22,21 @@
 use sinclair_language::number::Number;
 use sinclair_machine::{Family, Model};
 
-/// Giving a report, or taking an ON ERR.
+/// This is the time for giving a report, or taking an ON ERR.
 pub(crate) const REPORT: u32 = 2_000;
-/// Passing one line in the search for another.
+/// This is the time for passing one line in the search for another.
 pub(crate) const PASSING_LINE: u32 = 252;
-/// Looking at a line's first keyword, too.
+/// This is the time for looking at a line's first keyword, too.
 pub(crate) const SKIPPING_LINE: u32 = 420;
-/// Passing one variable in the search for another.
+/// This is the time for passing one variable in the search for another.
 pub(crate) const PASSING_VARIABLE: u32 = 283;
-/// More for a long name, and again if it starts with the letter wanted.
+/// A long name takes this much more to pass, and more again if it starts with the letter wanted.
 pub(crate) const LONG_NAME: u32 = 65;
 pub(crate) const SIMILAR_NAME: u32 = 230;
 pub(crate) const MOVING_BYTE: u32 = 22;
-/// Each character that two compared strings start with.
+/// Each character that two compared strings share at their start takes this long.
 pub(crate) const COMPARING_BYTE: u32 = 125;
-/// Normalising the zero that is left when equal floating numbers are compared.
+/// This is the time for normalising the zero that is left when equal floating numbers are compared.
 pub(crate) const EQUAL_FLOATS: u32 = 3_000;
 /// INT is four times dearer below zero.
 pub(crate) const NEGATIVE_INT: u32 = 8_000;
@@ -45,15 +45,15 @@ pub(crate) const NEGATIVE_INT: u32 = 8_000;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Costs {
     family: Family,
-    /// Adjusting the pointers when memory moves.
+    /// This is the time for adjusting the pointers when memory moves.
     pub moving: u32,
-    /// More than for small integers.
+    /// These take this much longer than for small integers.
     pub floating_sum: u32,
     pub floating_product: u32,
     pub floating_comparison: u32,
     pub floating_loop: u32,
     pub rounding: u32,
-    /// The LN and EXP within a power or a root, which a base of zero goes without.
+    /// This is the time for the LN and EXP within a power or a root, which a base of zero goes without.
     pub raising: u32,
 }
 
@@ -84,7 +84,7 @@ impl Costs {
         }
     }
 
-    /// Turning a number into digits, which is mostly scaling it.
+    /// Gives the time for turning a number into digits, which is mostly scaling it.
     pub fn of_printing(&self, number: Number) -> u32 {
         let decimal_exponent = (i32::from(number.to_bytes()[0]) * 2 - 257) * 30_103 / 200_000;
         match self.family {

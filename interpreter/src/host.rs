@@ -11,7 +11,7 @@ use sinclair_machine::Machine;
 /// make a machine that nobody is sitting at.
 #[allow(unused_variables)]
 pub trait Host: Any {
-    /// When to call `tick` next. It is asked again after every call that is given a [`Context`].
+    /// Says when to call `tick` next. It is asked again after every call that is given a [`Context`].
     fn deadline(&self, context: &Context) -> Deadline {
         Deadline::NEVER
     }
@@ -44,13 +44,13 @@ pub trait Host: Any {
     /// the screen's rows, and `\n` stands for any move to another row.
     fn print(&mut self, text: &str) {}
 
-    /// Whether `print` is wanted. It is asked once, at power-on.
+    /// Says whether `print` is wanted. It is asked once, at power-on.
     fn keeps_transcript(&self) -> bool {
         false
     }
 
-    /// What RANDOMIZE 0 takes in place of the frame counter, unless the settings have a seed. It is for a host whose
-    /// machine stands still while the user thinks, so that the counter says nothing of chance.
+    /// Gives what RANDOMIZE 0 takes in place of the frame counter, unless the settings have a seed. It is for a host
+    /// whose machine stands still while the user thinks, so that the counter says nothing of chance.
     fn seed(&mut self) -> Option<u16> {
         None
     }
@@ -75,7 +75,7 @@ pub trait Host: Any {
         ControlFlow::Continue(())
     }
 
-    /// The bytes of a file on the disk. The name is the program's, so it can't be trusted.
+    /// Gives the bytes of a file on the disk. The name is the program's, so it can't be trusted.
     fn load(&mut self, name: &str) -> Option<Vec<u8>> {
         None
     }
@@ -91,28 +91,28 @@ pub trait Host: Any {
     /// The program saves a file: SAVE gives a `.p` or `.tap` file, and MOVE a disk file. The name can't be trusted.
     fn save(&mut self, name: &str, bytes: &[u8]) {}
 
-    /// The names of the files on the disk.
+    /// Gives the names of the files on the disk.
     fn catalogue(&mut self) -> Vec<String> {
         Vec::new()
     }
 
-    /// Something that the user should know, and that the machine has no report for.
+    /// Tells of something that the user should know, and that the machine has no report for.
     fn warn(&mut self, warning: Warning) {}
 }
 
-/// A machine that nobody is sitting at.
+/// This is a machine that nobody is sitting at.
 impl Host for () {}
 
 /// What a host is shown.
 #[non_exhaustive]
 pub struct Context<'a> {
-    /// The hardware, whose keys and light pen the host works.
+    /// This is the hardware, whose keys and light pen the host works.
     pub machine: &'a mut Machine,
-    /// How many statements have started.
+    /// This is how many statements have started.
     pub statements: u64,
-    /// What the clock read as the first of them did.
+    /// This is what the clock read as the first of them did.
     pub started: Option<u64>,
-    /// The line, and the statement within it, that is running or ran last.
+    /// This is the line, and the statement within it, that is running or ran last.
     pub position: (u16, u8),
     pub(crate) is_between_statements: bool,
     /// Whether machine code waits for the key, and not one of the ROM's own messages.
@@ -138,9 +138,9 @@ pub enum Event {
 /// The earlier of a time and a count of statements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Deadline {
-    /// A reading of the machine's clock.
+    /// This is a reading of the machine's clock.
     pub time: u64,
-    /// Due once this many statements have started and another is about to.
+    /// It is due once this many statements have started and another is about to.
     pub statements: u64,
 }
 
@@ -148,12 +148,12 @@ impl Deadline {
     /// No call is wanted.
     pub const NEVER: Self = Self::at(u64::MAX);
 
-    /// When the machine's clock reads `time`.
+    /// Gives a deadline for when the machine's clock reads `time`.
     pub const fn at(time: u64) -> Self {
         Self { time, statements: u64::MAX }
     }
 
-    /// Whichever comes first.
+    /// Gives whichever comes first.
     pub fn or(self, other: Self) -> Self {
         Self { time: self.time.min(other.time), statements: self.statements.min(other.statements) }
     }
@@ -163,13 +163,13 @@ impl Deadline {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Prompt {
-    /// A direct command or a program line.
+    /// This is a direct command or a program line.
     Command,
-    /// The answer to a numeric INPUT.
+    /// This is the answer to a numeric INPUT.
     Number,
-    /// The answer to a string INPUT.
+    /// This is the answer to a string INPUT.
     Text,
-    /// One key, as after `scroll?`.
+    /// This is one key, as after `scroll?`.
     AnyKey,
 }
 
@@ -179,9 +179,9 @@ pub enum Prompt {
 pub enum Reply {
     /// This text, as in a listing, is typed at the cursor, and then ENTER.
     Line(String),
-    /// One key of the editor.
+    /// This is one key of the editor.
     Stroke(Keystroke),
-    /// Nothing yet: let a frame go by and ask again.
+    /// Nothing has come yet, so a frame goes by and the machine asks again.
     Later,
     /// Nothing will come, so the run ends.
     Never,
@@ -191,25 +191,25 @@ pub enum Reply {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Keystroke {
-    /// A character. In graphics mode it gives the graphic on its key.
+    /// This is a character. In graphics mode it gives the graphic on its key.
     Character(char),
-    /// ENTER, or NEWLINE.
+    /// This is ENTER, or NEWLINE.
     Enter,
-    /// DELETE, or RUBOUT.
+    /// This is DELETE, or RUBOUT.
     Delete,
-    /// Cursor left.
+    /// The cursor moves left.
     Left,
-    /// Cursor right.
+    /// The cursor moves right.
     Right,
-    /// To the program line before.
+    /// The program line before becomes the current one.
     Up,
-    /// To the next program line.
+    /// The next program line becomes the current one.
     Down,
-    /// EDIT: fetches the current line, or clears an answer.
+    /// EDIT fetches the current line, or clears an answer.
     Edit,
-    /// Into or out of graphics mode.
+    /// Graphics mode starts or ends.
     Graphics,
-    /// BREAK, which also stops an INPUT.
+    /// This is BREAK, which also stops an INPUT.
     Break,
 }
 
@@ -217,9 +217,9 @@ pub enum Keystroke {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Polled {
-    /// The keyboard, through INKEY$.
+    /// This is the keyboard, through INKEY$.
     Inkey,
-    /// The light pen.
+    /// This is the light pen.
     Pen,
 }
 
@@ -270,7 +270,7 @@ pub enum End {
 }
 
 impl End {
-    /// Its name in the JSON result.
+    /// Gives its name in the JSON result.
     pub fn name(self) -> &'static str {
         match self {
             Self::Report => "report",
@@ -288,12 +288,12 @@ impl End {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reported {
-    /// Which one.
+    /// This says which report it was.
     pub report: Report,
-    /// The line that was running, or 0 for a direct command.
+    /// This is the line that was running, or 0 for a direct command.
     pub line: u16,
-    /// The statement within it, from 1.
+    /// This is the statement within it, from 1.
     pub statement: u8,
-    /// As the machine words it: `2/350` or `0 OK, 120:1`.
+    /// The machine words it in this way: `2/350` or `0 OK, 120:1`.
     pub text: String,
 }

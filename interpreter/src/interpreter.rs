@@ -23,12 +23,13 @@ use crate::stop::Result;
 pub struct Budget {
     /// The run ends just before one more than this would start.
     pub statements: Option<u64>,
-    /// Emulated time, from the first statement on. Unlike the count, it can end a run within a statement, which starts afresh if the run is resumed.
+    /// This is emulated time, from the first statement on. Unlike the count, it can end a run within a statement, which
+    /// starts afresh if the run is resumed.
     pub seconds: Option<f64>,
 }
 
 impl Budget {
-    /// Until the machine waits for something that the host doesn't have.
+    /// The run goes on until the machine waits for something that the host doesn't have.
     pub const UNLIMITED: Self = Self { statements: None, seconds: None };
 }
 
@@ -95,12 +96,12 @@ impl<H: Host> Interpreter<H> {
         end
     }
 
-    /// The last report that was given.
+    /// Gives the last report that was given.
     pub fn report(&self) -> Option<&Reported> {
         self.basic.run.last_report.as_ref()
     }
 
-    /// The line, and the statement within it, that the run would go on from. There is none in a direct command.
+    /// Gives the line, and the statement within it, that the run would go on from. There is none in a direct command.
     pub fn position(&self) -> Option<(u16, u8)> {
         match self.basic.run.next {
             Next::Statement(place) if place.line != DIRECT_COMMAND => Some((place.line, place.statement)),
@@ -108,54 +109,54 @@ impl<H: Host> Interpreter<H> {
         }
     }
 
-    /// How many statements of the program have started.
+    /// Gives how many statements of the program have started.
     pub fn statements(&self) -> u64 {
         self.basic.schedule.statements
     }
 
-    /// How long the real machine would have taken, from the first statement on.
+    /// Gives how long the real machine would have taken, from the first statement on.
     pub fn seconds(&self) -> f64 {
         let now = self.basic.store.machine.clock.now();
         (now - self.basic.schedule.started.unwrap_or(now)) as f64 / self.basic.store.model().hz() as f64
     }
 
-    /// The screen, as [`screen_rows`] gives it.
+    /// Gives the screen, as [`screen_rows`] gives it.
     pub fn screen(&self) -> Vec<String> {
         screen_rows(&self.basic.store.machine)
     }
 
-    /// The program and its variables, as they are now.
+    /// Gives the program and its variables, as they are now.
     pub fn program(&self) -> Program {
         stored_program(&self.basic.store.machine)
     }
 
-    /// The 65,536 bytes that the Z80 sees.
+    /// Gives the 65,536 bytes that the Z80 sees.
     pub fn dump_memory(&self) -> Vec<u8> {
         (0..=u16::MAX).map(|address| self.basic.store.machine.memory.read(address)).collect()
     }
 
-    /// The hardware.
+    /// Gives the hardware.
     pub fn machine(&self) -> &Machine {
         &self.basic.store.machine
     }
 
-    /// The hardware, to attach devices to, press keys on or write to.
+    /// Gives the hardware, to attach devices to, press keys on or write to.
     pub fn machine_mut(&mut self) -> &mut Machine {
         &mut self.basic.store.machine
     }
 
-    /// The host.
+    /// Gives the host.
     pub fn host(&self) -> &H {
         (&*self.basic.host as &dyn Any).downcast_ref().expect("the host is the one that was given")
     }
 
-    /// The host.
+    /// Gives the host.
     pub fn host_mut(&mut self) -> &mut H {
         (&mut *self.basic.host as &mut dyn Any).downcast_mut().expect("the host is the one that was given")
     }
 }
 
-/// The program and variables that lie in a machine's memory. A [`Host`] can call it during a run.
+/// Gives the program and variables that lie in a machine's memory. A [`Host`] can call it during a run.
 pub fn stored_program(machine: &Machine) -> Program {
     let (memory, map) = (&machine.memory, &Profile::of(machine.model()).memory);
     let between = |start: u16, end: u16| memory.slice(start, usize::from(end.saturating_sub(start)));

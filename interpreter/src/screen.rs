@@ -15,7 +15,7 @@ const UDG_COUNT: u8 = 21;
 /// The eight lines of dots in a cell.
 type Shape = [u8; 8];
 
-/// The screen's 24 rows, without trailing spaces. A Spectrum cell that is no character of the font is `░`.
+/// Gives the screen's 24 rows, without trailing spaces. A Spectrum cell that is no character of the font is `░`.
 pub fn screen_rows(machine: &Machine) -> Vec<String> {
     let memory = &machine.memory;
     if machine.model().family() == Family::Zx81 {

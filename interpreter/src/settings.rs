@@ -6,24 +6,24 @@ use sinclair_machine::Model;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Which computer.
+    /// This says which computer it is.
     pub model: Model,
-    /// A ZX81's RAM: 1, 2 or 16. Other sizes are rounded up to one of those.
+    /// A ZX81 has this much RAM: 1, 2 or 16. Other sizes are rounded up to one of those.
     pub ram_k: u16,
-    /// What RANDOMIZE 0 takes in place of the frame counter.
+    /// This is what RANDOMIZE 0 takes in place of the frame counter.
     pub seed: Option<u16>,
-    /// How many frames the machine has already been on for.
+    /// This is how many frames the machine has already been on for.
     pub frames: u16,
     /// Whether a ZX81 whose screen is full clears it and goes on, in place of giving report 5.
     #[doc(hidden)]
     pub clears_full_screen: bool,
-    /// Off, each statement is parsed, and each variable found, afresh. Only the speed should differ.
+    /// With this off, each statement is parsed, and each variable found, afresh. Only the speed should differ.
     #[doc(hidden)]
     pub caches: bool,
 }
 
 impl Settings {
-    /// The usual machine of that model.
+    /// Gives the usual machine of that model.
     pub fn new(model: Model) -> Self {
         Self { model, ram_k: 16, seed: None, frames: 0, clears_full_screen: false, caches: true }
     }

@@ -10,7 +10,7 @@ use crate::host::End;
 pub(crate) enum Stop {
     Report(Report),
     End(End),
-    /// Back to the editor with no report, as after NEW.
+    /// The machine goes back to the editor with no report, as after NEW.
     Restart,
     /// Machine code has cut the statement short, and the system variables say what comes next.
     CutShort,

@@ -12,7 +12,7 @@ use crate::stop::{Result, Stop};
 use crate::store::Span;
 
 const ELEMENT: u16 = NUMBER_LENGTH as u16;
-/// What the ROM has on the Z80's stack when DIM checks for room, besides the sizes.
+/// This is what the ROM has on the Z80's stack when DIM checks for room, besides the sizes.
 const DIM_DEPTH: u16 = 12;
 
 impl Evaluator {
@@ -47,7 +47,7 @@ impl Evaluator {
         if index < size { Ok(index) } else { Err(Report::SubscriptWrong.into()) }
     }
 
-    /// The address of an element's five bytes.
+    /// Gives the address of an element's five bytes.
     #[inline(always)]
     pub(super) fn element(&mut self, Element { array, subscripts }: &Element) -> Result<u16> {
         let count = self.store.variable(*array)?.wrapping_add(SIZED_HEADER);
@@ -91,7 +91,7 @@ impl Evaluator {
         }
     }
 
-    /// A string variable, or a row of an array of characters, and then any slice of it.
+    /// Gives a string variable, or a row of an array of characters, and then any slice of it.
     pub(super) fn subscripted_at(&mut self, start: u16, subscripts: &[Subscript]) -> Result<Span> {
         let contents = start.wrapping_add(SIZED_HEADER);
         let (whole, rows) = if self.store.byte(start) & TOP_BIT == 0 {

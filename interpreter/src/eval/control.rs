@@ -17,7 +17,7 @@ use crate::cost;
 use crate::stop::{Flow, Result};
 use crate::store::END_OF_GO_SUBS;
 
-/// How far the TS2068's stack may go below MSTBOT.
+/// This is how far the TS2068's stack may go below MSTBOT.
 const TS2068_STACK: u16 = 240;
 
 impl Evaluator {
@@ -157,7 +157,7 @@ impl Evaluator {
         self.store.codes.letter(self.store.byte(self.store.meaningful_after(after))) == name.letter()
     }
 
-    /// Past the NEXT of a loop that runs no times.
+    /// Jumps past the NEXT of a loop that runs no times.
     fn skip_to_statement(&mut self, name: Name, end: u16) -> Result<Flow> {
         let mut search = self.search_from(self.address_of(end));
         loop {

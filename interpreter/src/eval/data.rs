@@ -15,10 +15,10 @@ use crate::store::Store;
 
 /// How far a search for a kind of statement has come.
 pub(super) struct Search {
-    /// Of the colon, THEN or end of line before the next statement to look at.
+    /// The colon, THEN or end of line before the next statement to look at lies here.
     pub address: u16,
     pub line: u16,
-    /// The number of the statement before that one.
+    /// This is the number of the statement before that one.
     pub statement: u8,
     pub cost: u32,
 }
@@ -41,7 +41,7 @@ impl Evaluator {
         Search { address, line: self.run.here.line, statement: self.run.here.statement, cost: 0 }
     }
 
-    /// The address of the keyword in the next statement that starts with it. Lines' lengths play no part.
+    /// Gives the address of the keyword in the next statement that starts with it. Lines' lengths play no part.
     pub(super) fn look_for(&self, keyword: Keyword, search: &mut Search) -> Option<u16> {
         let wanted = keyword.code(self.store.model())?;
         loop {

@@ -12,11 +12,11 @@ use super::nodes::{Expr, Str};
 use crate::stop::Result;
 use crate::store::Span;
 
-/// Where a channel's name lies in it.
+/// This is where a channel's name lies in it.
 const CHANNEL_LETTER: u16 = 4;
 
 impl Evaluator {
-    /// A value as the ROM stacks it. `next` is the code that follows its text.
+    /// Gives a value as the ROM stacks it. `next` is the code that follows its text.
     pub(super) fn five_bytes(&mut self, expr: &Expr, next: u8) -> Result<Number> {
         match expr {
             Expr::Num(number) => self.number(number),

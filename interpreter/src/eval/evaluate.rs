@@ -29,7 +29,8 @@ impl Evaluator {
         }
     }
 
-    /// A command's operands. They wait on the calculator stack, where a fault in SCREEN$ or STR$ can displace them.
+    /// Evaluates a command's operands. They wait on the calculator stack, where a fault in SCREEN$ or STR$ can displace
+    /// them.
     #[inline(always)]
     pub fn numbers<const N: usize>(&mut self, exprs: [&Num; N]) -> Result<[Number; N]> {
         let is_stacked = exprs[1..].iter().any(|later| !matches!(later, Num::Constant(_) | Num::Variable(_)));
@@ -67,7 +68,7 @@ impl Evaluator {
         self.store.to_word(number)
     }
 
-    /// IF.
+    /// Carries out IF.
     #[inline(always)]
     pub(super) fn branch(&mut self, condition: &Num) -> Result<Flow> {
         let holds = match condition {
@@ -81,7 +82,7 @@ impl Evaluator {
         Ok(if holds { Flow::Next } else { Flow::NextLine })
     }
 
-    /// The operations that programs spend their time in, kept apart from the rest so that they stay small.
+    /// Evaluates the operations that programs spend their time in. The rest are kept apart, so that this stays small.
     fn operation(&mut self, expr: &Num) -> Result<Number> {
         match expr {
             Num::Add(operands) => self.apply_to(Operator::Add, operands),

@@ -14,8 +14,8 @@ use crate::stop::{Flow, Result};
 use crate::store::Destination;
 
 impl Evaluator {
-    /// The statements that programs spend their time in, kept apart from the rest so that they stay small. `end` is
-    /// where the statement's text ends.
+    /// Executes the statements that programs spend their time in. The rest are kept apart, so that this stays small.
+    /// `end` is where the statement's text ends.
     #[inline(always)]
     pub(super) fn execute(&mut self, action: &Action, end: Offset) -> Result<Flow> {
         match action {

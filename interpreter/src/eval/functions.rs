@@ -17,17 +17,17 @@ use super::nodes::{Call, Expr};
 use crate::stop::Result;
 use crate::store::Value;
 
-/// What FN has on the Z80's stack while its expression is evaluated.
+/// This is what FN has on the Z80's stack while its expression is evaluated.
 const CALL_DEPTH: u16 = 8;
 
 pub(super) struct Definition {
-    /// Of the keyword.
+    /// The keyword DEF FN lies at this address.
     start: u16,
-    /// What DEFADD holds during a call.
+    /// This is what DEFADD holds during a call.
     first_parameter: u16,
     parameters: Vec<Parameter>,
     pub body: Lowered,
-    /// Of the search and the expression.
+    /// The search and the expression take this many T-states.
     cost: u32,
 }
 
@@ -92,7 +92,7 @@ impl Evaluator {
         Ok(definition)
     }
 
-    /// Those of the FN that is being evaluated, if any is.
+    /// Gives those of the FN that is being evaluated, if any is.
     pub(super) fn current_parameters(&self) -> Vec<Parameter> {
         let address = Some(self.parameters_address()).filter(|&address| address > 0xFF);
         address.map(|address| self.parameters_at(address).0).unwrap_or_default()

@@ -12,7 +12,7 @@ use crate::stop::Result;
 /// An operator waits on the Z80's stack, and its left side on the calculator's.
 const OPERATOR: usize = 2;
 const LEFT_SIDE: usize = NUMBER_LENGTH;
-/// What the ROM's search of an array has on the Z80's stack.
+/// This is what the ROM's search of an array has on the Z80's stack.
 const SUBSCRIPT: usize = 20;
 
 impl Evaluator {

@@ -20,7 +20,7 @@ pub(crate) enum Expr {
 pub(crate) enum Num {
     Constant(Number),
     Variable(Name),
-    /// The address of an argument's five bytes in a DEF FN.
+    /// This is the address of an argument's five bytes in a DEF FN.
     Argument(u16),
     Element(Box<Element>),
     Add(Box<[Num; 2]>),
@@ -32,24 +32,24 @@ pub(crate) enum Num {
     Or(Box<[Num; 2]>),
     Compare(Relation, Box<[Num; 2]>),
     CompareStrings(Relation, Box<[Str; 2]>),
-    /// An operation whose right side can see the calculator stack, so the left side has to be on it.
+    /// This is an operation whose right side can see the calculator stack, so the left side has to be on it.
     Stacked(Operator, Box<[Expr; 2]>),
     Negate(Box<Num>),
-    /// SIN, INT, NOT and the other functions from a number to a number.
+    /// This is SIN, INT, NOT and the other functions from a number to a number.
     Function(Keyword, Box<Num>),
     Code(Box<Str>),
     Len(Box<Str>),
     Val(Box<Str>),
     Random,
-    /// With the place that CH_ADD has reached by then.
+    /// PEEK and USR keep the place that CH_ADD has reached by then.
     Peek(Box<Num>, Offset),
     Usr(Box<Num>, Offset),
-    /// USR "a".
+    /// This is USR "a".
     Udg(Box<Str>),
     Call(Box<Call>),
-    /// POINT, ATTR, IN, STICK and FREE.
+    /// This is POINT, ATTR, IN, STICK and FREE.
     Firmware(Keyword, Box<[Num]>),
-    /// Report C, after evaluating what came before the fault.
+    /// This is report C, after evaluating what came before the fault.
     Nonsense(Box<[Expr]>),
 }
 
@@ -57,7 +57,7 @@ pub(crate) enum Num {
 #[derive(Debug)]
 pub(crate) enum Str {
     Literal(Offset, u16),
-    /// A Spectrum literal with doubled quotes, which is copied without them.
+    /// This is a Spectrum literal with doubled quotes, which is copied without them.
     Unquoted(Box<[u8]>),
     Variable(Name),
     Argument(u16),
@@ -71,7 +71,7 @@ pub(crate) enum Str {
     Digits(Box<Num>),
     Val(Box<Str>),
     Call(Box<Call>),
-    /// INKEY$, with its stream if it has one, and SCREEN$.
+    /// This is INKEY$, with its stream if it has one, and SCREEN$.
     Firmware(Keyword, Box<[Num]>),
     Nonsense(Box<[Expr]>),
 }
@@ -85,13 +85,13 @@ pub(crate) struct Element {
 #[derive(Debug)]
 pub(crate) enum Subscript {
     Index(Num),
-    /// `a TO b`. Empty brackets are a range too.
+    /// This is `a TO b`. Empty brackets are a range too.
     Range(Option<Num>, Option<Num>),
 }
 
 #[derive(Debug)]
 pub(crate) struct Call {
-    /// In lower case.
+    /// The letter is in lower case.
     pub letter: u8,
     pub gives_string: bool,
     pub arguments: Box<[Expr]>,
@@ -102,7 +102,7 @@ pub(crate) struct Call {
 pub(crate) enum Target {
     Number(Name),
     Element(Element),
-    /// A string variable, whole or in part.
+    /// This is a string variable, whole or in part.
     String(Str),
     Nonsense(Box<[Expr]>),
 }
@@ -126,11 +126,11 @@ pub(crate) struct Place {
 pub(crate) struct Statement {
     pub action: Action,
     pub place: Place,
-    /// Where the text that was understood ends: at a colon, THEN or the end of the line, if all is well.
+    /// This is where the text that was understood ends: at a colon, THEN or the end of the line, if all is well.
     pub end: Offset,
-    /// The T-states that its text alone accounts for.
+    /// These are the T-states that its text alone accounts for.
     pub cost: u32,
-    /// The T-states of a search from the start of the line to its end.
+    /// These are the T-states of a search from the start of the line to its end.
     pub passing_cost: u32,
     /// Empty statements and direct commands are not counted.
     pub counted: bool,
@@ -141,13 +141,13 @@ pub(crate) struct Statement {
 #[derive(Debug)]
 pub(crate) struct Line {
     pub statements: Box<[Statement]>,
-    /// Whether they reach the end of the line.
+    /// They reach the end of the line.
     pub complete: bool,
 }
 
 #[derive(Debug)]
 pub(crate) enum Action {
-    /// An empty statement, DATA or DEF FN.
+    /// This is an empty statement, DATA or DEF FN.
     Nothing,
     Rem,
     LetNumber(Name, Num),
@@ -155,11 +155,11 @@ pub(crate) enum Action {
     Let(Box<(Target, Expr)>),
     Dim(Box<Element>),
     If(Num),
-    /// The first value, the limit and the step.
+    /// These are the first value, the limit and the step.
     For(Name, Box<[Num; 3]>),
     Next(Name),
     GoTo(Num),
-    /// GO TO a constant, which has been rounded.
+    /// This is GO TO a constant, which has been rounded.
     GoToLine(u16),
     GoSub(Num),
     GoSubLine(u16),
@@ -172,7 +172,7 @@ pub(crate) enum Action {
     Poke(Box<[Num; 2]>),
     Randomize(Num),
     Command(Box<Command>),
-    /// A whole statement with more text after it.
+    /// This is a whole statement with more text after it.
     Overlong(Box<Action>),
     Nonsense(Box<[Expr]>),
 }
@@ -180,26 +180,26 @@ pub(crate) enum Action {
 /// The statements that the firmware carries out.
 #[derive(Debug)]
 pub(crate) enum Command {
-    /// A keyword and its operands, such as CLS, `BEEP a,b`, `OPEN #a,b$`, `CAT a$,b`, the ZX81's `PLOT a,b` and
+    /// This is a keyword and its operands, such as CLS, `BEEP a,b`, `OPEN #a,b$`, `CAT a$,b`, the ZX81's `PLOT a,b` and
     /// `SAVE a$`, or SOUND's pairs in a row. CLEAR and the ZX81's LIST get 0 for a number left out.
     Plain(Keyword, Box<[Expr]>),
-    /// PRINT or LPRINT.
+    /// This is PRINT or LPRINT.
     Print(Keyword, Box<[Item]>),
-    /// The Spectrum's INPUT. The ZX81's has just one `Item::Answer`.
+    /// This is the Spectrum's INPUT. The ZX81's has just one `Item::Answer`.
     Input(Box<[Item]>),
-    /// The Spectrum's LIST or LLIST.
+    /// This is the Spectrum's LIST or LLIST.
     List {
         keyword: Keyword,
         stream: Option<Num>,
         line: Num,
     },
-    /// The Spectrum's PLOT, DRAW or CIRCLE: colour items, then two or three numbers.
+    /// This is the Spectrum's PLOT, DRAW or CIRCLE: colour items, then two or three numbers.
     Graphic {
         keyword: Keyword,
         colours: Box<[(Keyword, Num)]>,
         operands: Box<[Num]>,
     },
-    /// The Spectrum's SAVE, LOAD, MERGE or VERIFY.
+    /// This is the Spectrum's SAVE, LOAD, MERGE or VERIFY.
     Tape {
         keyword: Keyword,
         name: Str,
@@ -212,7 +212,7 @@ pub(crate) enum Command {
         first: Option<Num>,
         last: Option<Num>,
     },
-    /// RESET, `RESET #n` or `RESET *`.
+    /// This is RESET, `RESET #n` or `RESET *`.
     Reset(Option<Num>),
 }
 
@@ -222,15 +222,15 @@ pub(crate) enum Item {
     Value(Expr),
     At(Num, Num),
     Tab(Num),
-    /// INK, PAPER, FLASH, BRIGHT, INVERSE or OVER.
+    /// This is INK, PAPER, FLASH, BRIGHT, INVERSE or OVER.
     Colour(Keyword, Num),
     Stream(Num),
     Semicolon,
     Comma,
     Apostrophe,
-    /// A variable to INPUT.
+    /// This is a variable to INPUT.
     Answer(Target),
-    /// INPUT LINE.
+    /// This is INPUT LINE.
     LineAnswer(Target),
     /// Brackets in an INPUT, which hold what a PRINT can.
     Bracketed(Box<[Item]>),
@@ -252,7 +252,7 @@ pub(crate) enum TapePart {
         length: Option<Num>,
     },
     Screen,
-    /// A numeric array or a string.
+    /// This is a numeric array or a string.
     Data(Name),
     Nonsense,
 }

@@ -11,7 +11,7 @@ use crate::store::Events;
 /// What the offsets in the running tree count from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Origin {
-    /// 0 for the program.
+    /// The program's offsets count from 0.
     Address(u16),
     /// It moves as variables come and go.
     EditLine,
@@ -24,7 +24,7 @@ impl Default for Origin {
 }
 
 impl Evaluator {
-    /// Where the running tree's `offset` lies now.
+    /// Gives where the running tree's `offset` lies now.
     #[inline]
     pub fn address_of(&self, offset: Offset) -> u16 {
         offset.wrapping_add(match self.run.origin {
@@ -51,7 +51,7 @@ impl Evaluator {
         }
     }
 
-    /// `publish`, for a statement that has yet to start.
+    /// Publishes the position of a statement that has yet to start.
     pub fn publish_afresh(&mut self) {
         self.store.events.clear(Events::REDIRECTED);
         self.publish(self.run.here.start);
@@ -62,7 +62,7 @@ impl Evaluator {
         Place { line, statement: 1, start, next_line: self.store.line_after(address) }
     }
 
-    /// The running statement's first keyword.
+    /// Gives the running statement's first keyword.
     pub fn running_command(&self) -> Option<Keyword> {
         let before = self.address_of(self.run.here.start).wrapping_sub(1);
         Keyword::from_code(self.store.model(), self.store.byte(self.store.meaningful_after(before)))

@@ -27,14 +27,14 @@ const COMMAND_LINES: u16 = 0x8000;
 pub(crate) enum Next {
     #[default]
     Prompt,
-    /// The line at this address, or the end of the program.
+    /// This is the line at this address, or the end of the program.
     Line(u16),
     Jump {
         line: u16,
         statement: u8,
     },
     Statement(Place),
-    /// Wherever the system variables say, as at the end of a statement.
+    /// The system variables say where, as they do at the end of a statement.
     AfterCutShort,
 }
 
@@ -202,7 +202,7 @@ impl Evaluator {
         Ok(self.finish_statement(&rest, Flow::Next)?.unwrap_or(Next::Prompt))
     }
 
-    /// What follows the separator at `address`.
+    /// Gives what follows the separator at `address`.
     fn go_on_from(&self, address: u16, next_line: u16, after_line: Next) -> Result<Next> {
         match self.store.byte(address) {
             code if code == self.store.codes.newline => Ok(after_line),
@@ -222,7 +222,7 @@ impl Evaluator {
         })
     }
 
-    /// Any jump, by the ROM's own count of colons. So one to the statement after a THEN is nonsense.
+    /// Finds where any jump leads, by the ROM's own count of colons. So one to the statement after a THEN is nonsense.
     fn find_statement(&mut self, index: &Index, line: u16, statement: u8) -> Result<Next> {
         let (place, address, after_line) = if line >= COMMAND_LINES && self.store.family == Family::Spectrum {
             let place = Place {

@@ -21,7 +21,7 @@ impl Evaluator {
         }
     }
 
-    /// The operations that programs spend their time in, kept apart from the rest so that they stay small.
+    /// Evaluates the operations that programs spend their time in. The rest are kept apart, so that this stays small.
     fn string_operation(&mut self, expr: &Str) -> Result<Span> {
         match expr {
             Str::Join(operands) => {

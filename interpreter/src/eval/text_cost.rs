@@ -33,12 +33,12 @@ const COMPARISON: Cost = [3_030, 1_880];
 const STRING_COMPARISON: Cost = [2_360, 2_230];
 const OTHER_KEYWORD: Cost = [300, 300];
 
-/// More than any statement that fits in memory would take, but safe to add to.
+/// This is more than any statement that fits in memory would take, but safe to add to.
 const MOST: i32 = 1 << 29;
-/// Searching through a statement for its end.
+/// This is the time for searching through a statement for its end.
 const PASSING: u32 = 140;
 const CHECKED_PIECE: u32 = 600;
-/// The syntax check's reading of a number.
+/// The syntax check takes this long to read a number.
 const FIRST_DIGIT: u32 = 11_000;
 const WHOLE_DIGIT: Cost = [12_800, 7_700];
 const DECIMAL_DIGIT: u32 = 21_000;
@@ -87,7 +87,7 @@ pub(crate) fn of_passing(model: Model, bytes: &[u8]) -> u32 {
     PASSING * (bytes.len().saturating_sub(hidden) as u32 + 2)
 }
 
-/// The syntax check of a string given to VAL, which is mostly working out its numbers.
+/// Gives the time for the syntax check of a string given to VAL, which is mostly working out its numbers.
 pub(crate) fn of_checking(model: Model, bytes: &[u8]) -> u32 {
     let point = sinclair_language::charset::code(model.family(), '.');
     let costs = pieces(model, bytes).map(|piece| match (piece.kind, &bytes[piece.range]) {

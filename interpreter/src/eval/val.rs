@@ -14,14 +14,14 @@ use crate::firmware;
 use crate::stop::Result;
 use crate::store::Value;
 
-/// What VAL has on the Z80's stack while it evaluates.
+/// This is what VAL has on the Z80's stack while it evaluates.
 const VAL_DEPTH: u16 = 16;
 /// A program that makes up ever new strings for VAL must not fill the host's memory with their trees.
 const MOST_REMEMBERED: usize = 4096;
 
 /// An expression that has passed the syntax check.
 pub(super) struct Checked {
-    /// With hidden numbers and a terminator.
+    /// The text has its hidden numbers and a terminator.
     bytes: Vec<u8>,
     expr: Expr,
     cost: u32,
@@ -36,13 +36,13 @@ impl Evaluator {
         Ok((self.nested(address, VAL_DEPTH, &parsed.expr)?, address.wrapping_add(parsed.end)))
     }
 
-    /// An answer to INPUT.
+    /// Evaluates an answer to INPUT.
     pub fn evaluate_text(&mut self, address: u16, wants_string: bool) -> Result<Value> {
         let (value, _) = self.evaluate_at(address)?;
         if matches!(value, Value::String(_)) == wants_string { Ok(value) } else { Err(Report::Nonsense.into()) }
     }
 
-    /// VAL or VAL$, with the result as five bytes.
+    /// Carries out VAL or VAL$, with the result as five bytes.
     pub(super) fn val(&mut self, string: &Str, wants_string: bool) -> Result<Number> {
         let span = self.string(string)?;
         self.val_of(self.store.text(span).to_vec(), wants_string)

@@ -65,7 +65,7 @@ impl Evaluator {
         }
     }
 
-    /// Where a jump lands, if it is an ordinary one.
+    /// Gives where a jump lands, if it is an ordinary one.
     #[inline(always)]
     fn landing<'i>(&mut self, lines: &'i Lines, line: u16, statement: u8) -> Option<Landing<'i>> {
         let mut position = lines.index.find(line);

@@ -6,14 +6,14 @@ use sinclair_language::number::Number;
 use crate::stop::Result;
 use crate::store::{Span, Store, Value};
 
-/// A number as PRINT shows it, in the machine's codes.
+/// Gives a number as PRINT shows it, in the machine's codes.
 pub(crate) fn of_number(store: &mut Store, number: Number) -> Vec<u8> {
     let text = store.arithmetic.print(number);
     store.spend(store.costs.of_printing(number));
     text.chars().filter_map(|character| charset::code(store.family, character)).collect()
 }
 
-/// STR$.
+/// Carries out STR$.
 pub(crate) fn in_work_space(store: &mut Store, number: Number) -> Result<Span> {
     let digits = of_number(store, number);
     let span = store.temporary(&digits)?;

@@ -7,14 +7,14 @@ use sinclair_machine::{Family, Model};
 
 use crate::store::Store;
 
-/// Set on the last character of each.
+/// This is set on the last character of each.
 const END: u8 = 0x80;
 
 fn start(model: Model) -> u16 {
     Profile::of(model).addresses.spellings
 }
 
-/// The spellings, after a question mark that stands for any code without one.
+/// Gives the spellings, after a question mark that stands for any code without one.
 fn table(model: Model) -> impl Iterator<Item = Vec<u8>> {
     let codes: Vec<u8> = match model.family() {
         Family::Zx81 => (QUOTE_IMAGE..=255).chain(64..=66).collect(),
@@ -34,7 +34,7 @@ pub(crate) fn provide(store: &mut Store) {
     store.machine.provide(start(store.model()), &bytes);
 }
 
-/// Where a spelling lies, counting from 0 after the question mark. Beyond the last, it is that mark.
+/// Gives where a spelling lies, counting from 0 after the question mark. Beyond the last, it is that mark.
 pub(crate) fn address(model: Model, place: u8) -> u16 {
     let lengths: Vec<u16> = table(model).map(|bytes| bytes.len() as u16).collect();
     start(model) + lengths[..lengths.len() - 1].get(..=place.into()).unwrap_or_default().iter().sum::<u16>()

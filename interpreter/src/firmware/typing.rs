@@ -36,7 +36,7 @@ impl<R: Reentry> System<R> {
         }
     }
 
-    /// What has been typed, if anything has yet.
+    /// Gives what has been typed, if anything has yet.
     pub fn try_read(&mut self, prompt: Prompt) -> Result<Option<Typing>> {
         self.check_alarm()?;
         let queued = if prompt == Prompt::Command { self.schedule.queued.pop_front() } else { None };

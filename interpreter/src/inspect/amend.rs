@@ -13,7 +13,7 @@ use crate::interpreter::Interpreter;
 use crate::stop::{Result, Stop};
 use crate::store::{Store, Value};
 
-/// How much of the machine's time an expression or assignment may take.
+/// This is how much of the machine's time an expression or assignment may take.
 const MOST_SECONDS: u64 = 60;
 
 impl From<Stop> for Refusal {
@@ -45,7 +45,7 @@ impl<H: Host> Interpreter<H> {
     }
 }
 
-/// The line's number or 0, and the rest as it would be stored.
+/// Gives the line's number or 0, and the rest as it would be stored.
 pub(super) fn checked_line(store: &Store, text: &str) -> Result<(u16, Vec<u8>), TextError> {
     let (model, codes) = (store.model(), store.codes);
     let tokens = listing::tokenize(model, text)?;
@@ -60,7 +60,7 @@ pub(super) fn checked_line(store: &Store, text: &str) -> Result<(u16, Vec<u8>), 
     checked(store, text, &tokens, start, |body| syntax::check_line(model, body)).map(|body| (number, body))
 }
 
-/// An expression as it would be stored.
+/// Gives an expression as it would be stored.
 pub(super) fn checked_value(store: &Store, text: &str, needs_number: bool) -> Result<Vec<u8>, TextError> {
     let (model, tokens) = (store.model(), listing::tokenize(store.model(), text)?);
     checked(store, text, &tokens, 0, |body| {
@@ -76,7 +76,7 @@ pub(super) fn checked_value(store: &Store, text: &str, needs_number: bool) -> Re
     })
 }
 
-/// The `tokens` of `text` from `start` on, with hidden numbers and a terminator, if `check` accepts them so.
+/// Gives the `tokens` of `text` from `start` on, with hidden numbers and a terminator, if `check` accepts them so.
 fn checked(
     store: &Store,
     text: &str,
@@ -101,7 +101,7 @@ fn allow_a_while(system: &mut System<impl Reentry>) {
     system.set_budget(u64::MAX, MOST_SECONDS * system.store.model().hz());
 }
 
-/// For a scratch copy, since the work space is left as it is.
+/// Evaluates an expression. It needs a scratch copy, since the work space is left as it is.
 pub(super) fn evaluate(basic: &mut Evaluator, text: &str) -> Result<Value, Refusal> {
     let body = checked_value(&basic.store, text, false)?;
     allow_a_while(basic);

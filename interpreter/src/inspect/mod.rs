@@ -39,17 +39,17 @@ pub struct Statement<'a> {
 }
 
 impl Statement<'_> {
-    /// Its line, and its number within that from 1. On a ZX81 the statement after THEN is number 1 too.
+    /// Gives its line, and its number within that from 1. On a ZX81 the statement after THEN is number 1 too.
     pub fn position(&self) -> (u16, u8) {
         (self.place.line, self.place.statement)
     }
 
-    /// Whether it is the first of its line.
+    /// Says whether it is the first of its line.
     pub fn starts_line(&self) -> bool {
         self.place.statement == 1 && self.store.byte(self.place.start.wrapping_sub(1)) != self.store.codes.then
     }
 
-    /// The whole line without its number, and where in that the statement lies.
+    /// Gives the whole line without its number, and where in that the statement lies.
     pub fn text(&self) -> (String, Range<usize>) {
         let (store, Place { start, next_line, .. }) = (self.store, self.place);
         let after = |&line: &u16| Some(store.line_after(line)).filter(|&next| line < next && next < start);
@@ -70,7 +70,7 @@ impl Statement<'_> {
 }
 
 impl<H: Host> Interpreter<H> {
-    /// What the run would go on with. There is nothing after a report, or in a direct command.
+    /// Gives what the run would go on with. There is nothing after a report, or in a direct command.
     pub fn statement(&self) -> Option<Statement<'_>> {
         match self.basic.run.next {
             Next::Statement(place) if place.line != DIRECT_COMMAND => {
@@ -80,8 +80,8 @@ impl<H: Host> Interpreter<H> {
         }
     }
 
-    /// The GO SUB statements that have yet to be returned from, the latest first, as line and statement. The line of
-    /// a direct command is 0.
+    /// Gives the GO SUB statements that have yet to be returned from, the latest first, as line and statement. The line
+    /// of a direct command is 0.
     pub fn go_subs(&self) -> impl Iterator<Item = (u16, u8)> {
         let store = &self.basic.store;
         let entries = store.bytes_from(store.stack.wrapping_add(2)).chunks_exact(store.return_length().into());
@@ -92,19 +92,19 @@ impl<H: Host> Interpreter<H> {
         })
     }
 
-    /// The variables, in the order that they lie in memory.
+    /// Gives the variables, in the order that they lie in memory.
     pub fn variables(&self) -> Vec<Variable> {
         variables::all(&self.basic.store)
     }
 
-    /// The value of an expression. It is worked out on a copy of the machine, so even RND and USR change nothing.
+    /// Gives the value of an expression. It is worked out on a copy of the machine, so even RND and USR change nothing.
     pub fn evaluate(&self, expression: &str) -> Result<Datum, Refusal> {
         let mut copy = self.basic.scratch_copy();
         let value = amend::evaluate(&mut copy, expression)?;
         Ok(Datum::of(&copy.store, value))
     }
 
-    /// Whether the machine would accept `text` at this prompt. The answer to a string INPUT is taken as it stands.
+    /// Says whether the machine would accept `text` at this prompt. The answer to a string INPUT is taken as it stands.
     pub fn check(&self, prompt: Prompt, text: &str) -> Result<(), TextError> {
         let model = self.basic.store.model();
         match prompt {
@@ -115,7 +115,7 @@ impl<H: Host> Interpreter<H> {
         }
     }
 
-    /// Whether there is room to type the whole of a command or line, and to store it if it has a number. Without
+    /// Says whether there is room to type the whole of a command or line, and to store it if it has a number. Without
     /// room the editor cuts it short, and a line that it was to replace is lost.
     pub fn has_room_for(&self, text: &str) -> bool {
         let Ok((number, body)) = amend::checked_line(&self.basic.store, text) else { return true };
@@ -136,7 +136,7 @@ impl<H: Host> Interpreter<H> {
         copy.test_room(digits + body.len() - 1 + stored.saturating_sub(replaced.into()), 0).is_ok()
     }
 
-    /// How much of the machine's time, since it was switched on, was spent waiting for something to be typed.
+    /// Gives how much of the machine's time, since it was switched on, was spent waiting for something to be typed.
     pub fn seconds_idle(&self) -> f64 {
         self.basic.schedule.idle as f64 / self.basic.store.model().hz() as f64
     }

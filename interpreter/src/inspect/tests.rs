@@ -2,7 +2,7 @@ use sinclair_machine::Model;
 
 use crate::{Budget, Content, End, Interpreter, Program, Prompt, Refusal, Report, Settings};
 
-/// A program that stands just before statement `count + 1`.
+/// Gives a program that stands just before statement `count + 1`.
 fn after(model: Model, text: &str, count: u64) -> Interpreter<()> {
     let mut interpreter = Interpreter::new(&Settings::new(model), ());
     interpreter.start(&Content::Listing(Program::from_text(text, Some(model)).unwrap())).unwrap();

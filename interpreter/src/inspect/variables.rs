@@ -13,9 +13,9 @@ use crate::store::{Store, Value};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Datum {
-    /// As PRINT gives it, and the five bytes, which can differ where the digits don't.
+    /// These are a number's digits as PRINT gives them, and its five bytes, which can differ where the digits don't.
     Number(String, [u8; 5]),
-    /// In the plain form of listings.
+    /// This is a string, in the plain form of listings.
     String(String),
 }
 
@@ -27,7 +27,7 @@ impl Datum {
         }
     }
 
-    /// Whether it is a number other than 0, as IF asks.
+    /// Says whether it is a number other than 0, as IF asks.
     pub fn is_true(&self) -> bool {
         matches!(self, Self::Number(digits, _) if digits != "0")
     }
@@ -47,13 +47,14 @@ impl fmt::Display for Datum {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Variable {
-    /// With its `$`, if it has one.
+    /// The name includes its `$`, if it has one.
     pub name: String,
-    /// As DIM gave them. A simple variable has none.
+    /// These are the sizes that DIM gave. A simple variable has none.
     pub dimensions: Vec<u16>,
-    /// The value, or the elements with the last subscript changing fastest. A string array's are its whole strings.
+    /// This is the value, or the elements with the last subscript changing fastest. A string array's are its whole
+    /// strings.
     pub values: Vec<Datum>,
-    /// What FOR has stored with it.
+    /// This is what FOR has stored with it.
     pub control: Option<Loop>,
 }
 
@@ -61,11 +62,11 @@ pub struct Variable {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Loop {
-    /// What followed TO.
+    /// This is what followed TO.
     pub limit: Datum,
-    /// What followed STEP.
+    /// This is what followed STEP.
     pub step: Datum,
-    /// The line of the FOR, or 0 for a direct command.
+    /// This is the line of the FOR, or 0 for a direct command.
     pub line: u16,
 }
 

@@ -25,9 +25,9 @@ pub(super) fn call(basic: &mut Evaluator, routine: Calculator) -> Result<()> {
 }
 
 const RESTART: u16 = 0x0028;
-/// Fetching an operation and finding its routine.
+/// This is the time for fetching an operation and finding its routine.
 const DISPATCH_TIME: u32 = 230;
-/// What the Spectrum's `e-to-fp` finds in A, where it expects the power of ten: its own number, doubled.
+/// This is what the Spectrum's `e-to-fp` finds in A, where it expects the power of ten: its own number, doubled.
 const STRAY_POWER: i8 = 0x78;
 /// A literal's exponent is stored this much too small.
 const EXPONENT_BIAS: u8 = 0x50;
@@ -38,7 +38,7 @@ pub(super) enum Operation {
     Jump,
     CountDown,
     End,
-    /// The operation whose number is in BREG.
+    /// This is the operation whose number is in BREG.
     Indirect,
     Exchange,
     Delete,
@@ -112,7 +112,7 @@ pub(super) const OPERATIONS: [Row; 62] = {
     ]
 };
 
-/// By the low three bits of the operation's number.
+/// The low three bits of the operation's number choose among these.
 const RELATIONS: [Relation; 8] = {
     use Relation::*;
     [Equal, LessOrEqual, GreaterOrEqual, NotEqual, Greater, Less, Equal, Equal]
@@ -200,7 +200,7 @@ fn set_memory(store: &mut Store, index: u8, number: Number) {
     }
 }
 
-/// A series of so many terms, a constant, or a store to or fetch from a memory.
+/// Sums a series of so many terms, stacks a constant, or stores to or fetches from a memory.
 fn operate_with_number(store: &mut Store, code: u8, program: &mut Program) -> Result<()> {
     const COPY_TIME: u32 = 420;
     const TERM_TIME: u32 = 13_000;
@@ -226,7 +226,7 @@ fn operate_with_number(store: &mut Store, code: u8, program: &mut Program) -> Re
     push(store, result)
 }
 
-/// The operations that need nothing of the program.
+/// Carries out the operations that need nothing of the program.
 fn operate(basic: &mut Evaluator, operation: Operation) -> Result<()> {
     use Operation::*;
     let (math, top) = (basic.store.arithmetic, basic.store.pop());

@@ -15,9 +15,9 @@ use crate::schedule::Frames;
 use crate::stop::{Result, Stop};
 use crate::store::Store;
 
-/// How far below its level between statements the ROM's stack may be when it calls a channel or is interrupted.
+/// This is how far below its level between statements the ROM's stack may be when it calls a channel or is interrupted.
 const BUSY_DEPTH: u16 = 24;
-/// How far below SP the ROM's stale return address lies.
+/// This is how far below SP the ROM's stale return address lies.
 const STALE_RETURN_DEPTH: u16 = 8;
 /// A long statement is not followed by more interrupts than this.
 const MOST_INTERRUPTS_OWED: u64 = 50;
@@ -44,7 +44,7 @@ impl Reentry for Run {
     }
 }
 
-/// The calculator's part of USR. The code returns by way of STACK-BC, unless it stacks a result of its own.
+/// Does the calculator's part of USR. The code returns by way of STACK-BC, unless it stacks a result of its own.
 fn call_function(basic: &mut Evaluator, address: u16) -> Result<Number> {
     let Profile { addresses: rom, usr, .. } = basic.store.profile;
     let (is_outermost, callers) = (!basic.schedule.frames.is_running_code(), basic.store.machine.cpu.sp);
@@ -82,13 +82,13 @@ fn call_function(basic: &mut Evaluator, address: u16) -> Result<Number> {
     Ok(basic.store.pop())
 }
 
-/// What the ROM has on the Z80's stack under the two return addresses. `PRINT 65536-USR 7962` can tell.
+/// Gives what the ROM has on the Z80's stack under the two return addresses. `PRINT 65536-USR 7962` can tell.
 fn usr_depth(basic: &Evaluator) -> u16 {
     let operands = basic.store.get(basic.store.map.stkend).saturating_sub(basic.store.get(basic.store.map.stkbot));
     basic.store.profile.usr.depths.of(basic.running_command()) + operands / NUMBER_LENGTH as u16 * 2
 }
 
-/// Where SP goes for code that is called now.
+/// Gives where SP goes for code that is called now.
 fn stack_for_code(system: &System<impl Reentry>, depth: u16) -> u16 {
     let top = if system.schedule.frames.is_running_code() {
         system.store.machine.cpu.sp

@@ -57,11 +57,11 @@ pub(super) fn call_device(system: &mut System<impl Reentry>, routine: Device) ->
     }
 }
 
-/// The bit of FLAGS that is set when a key gives a letter and not a keyword.
+/// This is the bit of FLAGS that is set when a key gives a letter and not a keyword.
 const LETTERS: u8 = 0x08;
 /// The scan goes round the eight half rows and ends at the first again.
 const LAST_KEYBOARD_PORT: u16 = 0xFEFE;
-/// The bit of the border's port that keeps the tape output off.
+/// This is the bit of the border's port that keeps the tape output off.
 const NO_MIC: u8 = 0x08;
 const HEADER_NAME: std::ops::Range<usize> = 2..12;
 
@@ -143,7 +143,7 @@ fn beep(system: &mut System<impl Reentry>) -> Result<()> {
     enable_interrupts(system)
 }
 
-/// The bytes that IX and DE stand for. They are left as they would be after the last.
+/// Gives the bytes that IX and DE stand for. They are left as they would be after the last.
 fn take_place(store: &mut Store) -> Span {
     let cpu = &mut store.machine.cpu;
     let place = Span { address: cpu.ix, length: std::mem::take(&mut cpu.de) };

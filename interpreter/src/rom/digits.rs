@@ -57,7 +57,7 @@ pub(super) fn at_hl(basic: &mut Evaluator, print: Print) -> Result<()> {
     return_hl(&mut basic.store, at.wrapping_add(1))
 }
 
-/// The second half of those two, for a caller that has pushed DE and HL itself.
+/// Does the second half of those two, for a caller that has pushed DE and HL itself.
 pub(super) fn of_hl(basic: &mut Evaluator, print: Print) -> Result<()> {
     four_places(basic, basic.store.cpu().hl, basic.store.cpu().e(), print)?;
     basic.store.machine.cpu.hl = basic.store.machine.pop();

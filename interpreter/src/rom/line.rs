@@ -87,7 +87,7 @@ fn two_numbers(basic: &mut Evaluator) -> Result<()> {
     number(basic)
 }
 
-/// Whether the character that was read last is this one.
+/// Says whether the character that was read last is this one.
 fn is_at(store: &Store, character: char) -> bool {
     Some(store.cpu().a()) == charset::code(store.family, character)
 }

@@ -92,7 +92,7 @@ pub(super) fn call(basic: &mut Evaluator, routine: Printing) -> Result<()> {
 }
 
 const END_OF_MESSAGE: u8 = 0x80;
-/// Fetching a string's next byte.
+/// This is the time for fetching a string's next byte.
 const BYTE_TIME: u32 = 55;
 
 pub(super) fn return_input(store: &mut Store, code: Option<u8>) -> Result<()> {
@@ -112,7 +112,7 @@ fn flag_channel(store: &mut Store, letter: u8) -> Result<()> {
     Ok(())
 }
 
-/// For the routines that leave the print position in BC, where USR takes its result from.
+/// Runs a routine that leaves the print position in BC, where USR takes its result from.
 fn placed(basic: &mut Evaluator, routine: impl FnOnce(&mut Evaluator) -> Result<()>) -> Result<()> {
     routine(basic)?;
     let Position { line, column, .. } = display::position(&basic.store);

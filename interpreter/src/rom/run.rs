@@ -50,7 +50,7 @@ fn run_catching(basic: &mut Evaluator, exit: Option<u16>) -> Result<()> {
     }
 }
 
-/// What RST 8 does: notes the report, and returns to the address at `slot`.
+/// Does what RST 8 does: notes the report, and returns to the address at `slot`.
 pub(super) fn unwind(store: &mut Store, report: Report, slot: u16) {
     store.set(store.map.err_nr, report.code().wrapping_sub(1));
     store.set(store.map.stkend, store.get(store.map.stkbot));

@@ -8,7 +8,7 @@ use sinclair_machine::{Family, Model};
 
 use crate::{Budget, Content, End, Interpreter, Program, Script, Settings};
 
-/// Clear of a short program on every model.
+/// This address is clear of a short program on every model.
 const CODE: u16 = 30000;
 const CALL: u8 = 0xCD;
 

@@ -111,7 +111,7 @@ fn locate(store: &mut Store) -> Result<()> {
     return_address(store)
 }
 
-/// HL = the print position's address. The search for it counts BC down to 0, which is what `USR 2602` gives.
+/// Puts the print position's address in HL. The search for it counts BC down to 0, which is what `USR 2602` gives.
 fn return_address(store: &mut Store) -> Result<()> {
     store.machine.cpu.bc = 0;
     return_hl(store, store.get(DF_CC))

@@ -13,14 +13,14 @@ pub(crate) use self::frames::Frames;
 use self::tape::TapeDeck;
 use crate::host::{Context, Deadline, Host};
 
-/// The longest that getting a program started may take.
+/// This is the longest that getting a program started may take.
 const LEAD_IN_SECONDS: u64 = 60;
 
 /// Something to enter before the host is asked.
 #[derive(Clone)]
 pub(crate) enum Queued {
     Text(String),
-    /// RUN, unless the tape's program started by itself.
+    /// This is RUN, unless the tape's program started by itself.
     RunIfIdle,
 }
 

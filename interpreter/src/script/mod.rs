@@ -17,18 +17,18 @@ const UNTIL_NEXT_READ: u64 = u64::MAX;
 /// Input for a run, written out beforehand: see the manual's page on testing for the steps.
 #[derive(Clone, Default)]
 pub struct Script {
-    /// Each with its line in the script.
+    /// Each step is kept with its line in the script.
     steps: VecDeque<(usize, Step)>,
-    /// Down by a `key` step, until this many statements have started.
+    /// A `key` step holds these down until this many statements have started.
     tapped: Option<(Keys, u64)>,
-    /// The first statement in which INKEY$ takes another step.
+    /// This is the first statement in which INKEY$ takes another step.
     next_key: u64,
-    /// Down by `at` steps.
+    /// These are held down by `at` steps.
     held: Keys,
-    /// When the last `pen` step runs out.
+    /// This is when the last `pen` step runs out.
     pen_until: Option<u64>,
     has_ended: bool,
-    /// Whether the machine has asked for input since a line was last entered.
+    /// The machine has asked for input since a line was last entered.
     is_asked: bool,
     snapshots: Vec<(String, Machine)>,
     seeds: VecDeque<u16>,
@@ -37,7 +37,7 @@ pub struct Script {
 }
 
 impl Script {
-    /// The statements that a tapped key stays down, and then up, unless its step says otherwise.
+    /// A tapped key stays down for this many statements, and then up, unless its step says otherwise.
     pub const TAP_STATEMENTS: u64 = 8;
 
     /// Reads a script: one step a line, with `#` starting a comment line.
@@ -52,12 +52,12 @@ impl Script {
         Ok(script)
     }
 
-    /// The line in the script of the first step that has not been taken.
+    /// Gives the line in the script of the first step that has not been taken.
     pub fn next_line(&self) -> Option<usize> {
         self.steps.front().map(|&(line, _)| line)
     }
 
-    /// The machine as each `snapshot` step found it.
+    /// Gives the machine as each `snapshot` step found it.
     pub fn snapshots(&self) -> &[(String, Machine)] {
         &self.snapshots
     }

@@ -27,9 +27,9 @@ const STROKES: [(Keystroke, &str); 11] = [
 #[error("line {line}: {cause}")]
 #[non_exhaustive]
 pub struct ScriptError {
-    /// From 1.
+    /// Lines count from 1.
     pub line: usize,
-    /// What is wrong with it.
+    /// This is what is wrong with it.
     pub cause: String,
 }
 
@@ -207,7 +207,7 @@ fn joystick(switches: &[&str]) -> Result<Joystick, String> {
     Ok(joystick)
 }
 
-/// As a script's `stroke` spells it.
+/// A keystroke is spelt as in a script's `stroke` step.
 impl fmt::Display for Keystroke {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self, STROKES.iter().find(|(stroke, _)| stroke == self)) {

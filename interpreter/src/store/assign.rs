@@ -12,7 +12,7 @@ use super::{Span, Store, Value};
 use crate::cost;
 use crate::stop::Result;
 
-/// What the ROM has on the Z80's stack when it checks for room for each of these.
+/// This is what the ROM has on the Z80's stack when it checks for room for each of these.
 const NEW_NUMBER_DEPTH: u16 = 12;
 const NEW_STRING_DEPTH: u16 = 16;
 const REPLACED_STRING_DEPTH: u16 = 22;
@@ -22,12 +22,12 @@ const REPLACED_STRING_DEPTH: u16 = 22;
 pub(crate) enum Destination {
     Number,
     NewNumber(Name),
-    /// A whole simple string, which is made afresh at the end of the variables.
+    /// This is a whole simple string, which is made afresh at the end of the variables.
     String {
         name: Name,
         exists: bool,
     },
-    /// So many characters of a string or array, to which the value is cut or padded.
+    /// This is so many characters of a string or array, to which the value is cut or padded.
     Slice(u16),
 }
 

@@ -97,7 +97,7 @@ impl Store {
         self.field(address, 0)
     }
 
-    /// The number so many bytes on from `address`, such as a variable's value.
+    /// Gives the number so many bytes on from `address`, such as a variable's value.
     #[inline(always)]
     pub fn field(&self, address: u16, offset: u8) -> Number {
         Number::load(self.machine.memory.field(address, offset))
@@ -119,7 +119,7 @@ impl Store {
         &self.machine.cpu
     }
 
-    /// All of memory from `address` up.
+    /// Gives all of memory from `address` up.
     pub fn bytes_from(&self, address: u16) -> &[u8] {
         self.machine.memory.slice(address, usize::MAX)
     }
@@ -129,7 +129,7 @@ impl Store {
         self.machine.clock.work(t_states);
     }
 
-    /// The address of the first byte after `address` that is not a blank.
+    /// Gives the address of the first byte after `address` that is not a blank.
     pub fn meaningful_after(&self, address: u16) -> u16 {
         let next = address.saturating_add(1);
         next.saturating_add(self.codes.skip_blanks(self.bytes_from(next)) as u16)

@@ -23,13 +23,13 @@ pub(crate) struct Entry {
 /// The lines, in the order in which they lie.
 pub(crate) struct Index {
     pub lines: Vec<Entry>,
-    /// For each line number up to the highest, the first line that is not below it.
+    /// For each line number up to the highest, this gives the first line that is not below it.
     by_number: Vec<u16>,
     pub end: u16,
 }
 
 impl Index {
-    /// One past the last line, if there is no such line.
+    /// Gives the position of that line or the next, or one past the last line if there is none.
     #[inline]
     pub fn find(&self, number: u16) -> usize {
         self.by_number.get(usize::from(number)).map_or(self.lines.len(), |&position| usize::from(position))
@@ -71,7 +71,7 @@ impl Store {
         self.map.program_start.get(&self.machine.memory)
     }
 
-    /// The number of the line at `address`, if a line is there.
+    /// Gives the number of the line at `address`, if a line is there.
     pub fn line_number_at(&self, address: u16) -> Option<u16> {
         Some(line::number(&self.machine.memory, address)).filter(|&number| number < line::NUMBER_LIMIT)
     }
@@ -80,7 +80,7 @@ impl Store {
         line::after(&self.machine.memory, address)
     }
 
-    /// The address of that line, or of the first after it, or of the program's end.
+    /// Gives the address of that line, or of the first after it, or of the program's end.
     pub fn find_line(&mut self, number: u16) -> u16 {
         let index = self.line_index();
         index.address(index.find(number))

@@ -13,12 +13,12 @@ pub(crate) const END_OF_GO_SUBS: u8 = 0x3E;
 const AMPLE: usize = 128;
 const MOST_POINTERS: usize = 16;
 
-/// What the ROM's routines for making room, and for taking work space, have on the Z80's stack at the check.
+/// This is what the ROM's routines for making room, and for taking work space, have on the Z80's stack at the check.
 pub(super) const MAKE_ROOM_DEPTH: u16 = 6;
 const RESERVE_DEPTH: u16 = 12;
 
 impl Store {
-    /// Report 4 unless `length` more bytes fit. The ROM measures up to SP, so `depth` is how far below its level
+    /// Gives report 4 unless `length` more bytes fit. The ROM measures up to SP, so `depth` is how far below its level
     /// between statements the ROM's stack would be.
     #[inline]
     pub fn test_room(&mut self, length: usize, depth: u16) -> Result<()> {
@@ -42,7 +42,7 @@ impl Store {
         Ok(())
     }
 
-    /// `make_room`, when the check has been made.
+    /// Makes room when the check has already been made.
     pub fn open(&mut self, at: u16, length: u16) {
         self.shift(at, at, at.wrapping_add(length));
     }
@@ -98,7 +98,7 @@ impl Store {
         Ok(bottom)
     }
 
-    /// A string in the work space.
+    /// Copies a string to the work space.
     #[inline]
     pub fn temporary(&mut self, bytes: &[u8]) -> Result<Span> {
         let address = self.reserve(bytes.len())?;

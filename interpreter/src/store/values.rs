@@ -25,7 +25,7 @@ pub(crate) enum Value {
 }
 
 impl Value {
-    /// As five bytes on the calculator stack.
+    /// Gives it as five bytes on the calculator stack.
     pub fn stacked(self) -> Number {
         match self {
             Self::Number(number) => number,
@@ -45,7 +45,7 @@ impl Span {
         Self { address: u16::from_le_bytes([a, b]), length: u16::from_le_bytes([c, d]) }
     }
 
-    /// `a$ AND n`.
+    /// Gives `a$ AND n`.
     pub fn only_if(self, condition: Number) -> Self {
         if condition.is_zero() { Self { length: 0, ..self } } else { self }
     }
@@ -62,14 +62,14 @@ impl Store {
         Ok(())
     }
 
-    /// The five bytes on top of the calculator stack, whatever they stand for.
+    /// Takes the five bytes on top of the calculator stack, whatever they stand for.
     pub fn pop(&mut self) -> Number {
         let top = self.get(self.map.stkend).wrapping_sub(STACKED);
         self.set(self.map.stkend, top);
         self.number_at(top)
     }
 
-    /// Rounded, and from 0 to 65535.
+    /// Rounds a number, which has to be from 0 to 65535.
     #[inline(always)]
     pub fn to_word(&mut self, number: Number) -> Result<u16> {
         Ok(self.rounded(number).ok_or(Report::IntegerOutOfRange)?)
@@ -83,7 +83,7 @@ impl Store {
         self.arithmetic.round_unsigned(number)
     }
 
-    /// Rounded, and from 0 to 255.
+    /// Rounds a number, which has to be from 0 to 255.
     #[inline]
     pub fn to_byte(&mut self, number: Number) -> Result<u8> {
         u8::try_from(self.to_word(number)?).map_err(|_| Report::IntegerOutOfRange.into())

@@ -6,16 +6,16 @@ use sinclair_language::syntax::Name;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Known {
-    /// Of the last byte of its name, or 0 if it has to be looked for.
+    /// The last byte of its name lies here. This is 0 if it has to be looked for.
     pub address: u16,
-    /// What the ROM spends in passing the variables before it.
+    /// This is what the ROM spends in passing the variables before it.
     pub cost: u32,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct VariableCache {
     by_name: Vec<Known>,
-    /// The names that are known, by address, so that a move touches only those that it moves.
+    /// These are the names that are known, by address, so that a move touches only those that it moves.
     in_order: Vec<Name>,
 }
 

@@ -9,14 +9,14 @@ use super::{Span, Store};
 use crate::cost;
 use crate::stop::Result;
 
-/// What the ROM spends in passing a variable that starts with this byte.
+/// Gives what the ROM spends in passing a variable that starts with this byte.
 pub(super) fn passing_cost(first: u8) -> u32 {
     cost::PASSING_VARIABLE
         + if variable::Kind::of(first | TOP_BIT) == Some(variable::Kind::LongNumber) { cost::LONG_NAME } else { 0 }
 }
 
 impl Store {
-    /// The address of the last byte of the variable's name, which its value follows.
+    /// Gives the address of the last byte of the variable's name, which its value follows.
     #[inline(always)]
     pub fn find_variable(&mut self, name: Name) -> Option<u16> {
         match self.variables.get(name) {
@@ -58,7 +58,7 @@ impl Store {
         found.filter(|&address| address != 0).inspect(|&address| self.variables.insert(name, Known { address, cost }))
     }
 
-    /// A simple variable's name as the variables area holds it.
+    /// Gives a simple variable's name as the variables area holds it.
     pub fn stored_name(&self, name: Name) -> Vec<u8> {
         match name.letter() {
             Some(letter) => vec![self.first_byte(name.kind(), letter)],
@@ -99,7 +99,7 @@ impl Store {
         Span { address: start.wrapping_add(SIZED_HEADER), length: self.word(start.wrapping_add(1)) }
     }
 
-    /// The bytes that say where to go back to.
+    /// Gives the count of bytes that say where a loop or a GO SUB goes back to.
     #[inline]
     pub fn return_length(&self) -> u16 {
         variable::loop_length(self.family) - LOOP_LINE

@@ -19,7 +19,7 @@ enum Operand {
 }
 
 impl Grammar<'_> {
-    /// The rule for what follows `keyword`, if it is a command.
+    /// Gives the rule for what follows `keyword`, if it is a command.
     pub(super) fn command<'a>(&'a self, keyword: Keyword, expression: &Rule<'a, Expr>) -> Option<Rule<'a, Command>> {
         use Operand::*;
         let number = self.number(expression);
@@ -139,7 +139,7 @@ impl Grammar<'_> {
         .boxed()
     }
 
-    /// Items, with at least one separator between each and the next.
+    /// Parses items, with at least one separator between each and the next.
     fn items<'a>(&'a self, item: Rule<'a, Item>) -> Rule<'a, Box<[Item]>> {
         let separator = choice((
             self.symbol(';').map(|()| Item::Semicolon),

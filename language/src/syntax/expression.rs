@@ -98,7 +98,7 @@ impl Grammar<'_> {
         expression.clone().map_with(move |expr, extra| self.as_string(expr, extra.span().end)).boxed()
     }
 
-    /// A comma and a number.
+    /// Parses a comma and a number.
     pub(super) fn next_number<'a>(&'a self, number: &Rule<'a, Num>) -> Rule<'a, Num> {
         self.symbol(',').ignore_then(number.clone()).or(self.missing("a comma is missing").map(Num::Nonsense)).boxed()
     }
@@ -148,7 +148,7 @@ impl Grammar<'_> {
         }
     }
 
-    /// What follows a string's opening bracket: subscripts, of which the last may be a range.
+    /// Parses what follows a string's opening bracket: subscripts, of which the last may be a range.
     fn subscripts<'a>(&'a self, number: &Rule<'a, Num>) -> Rule<'a, Vec<Subscript>> {
         let bound = self.symbol(')').or(self.keyword(To)).rewind().map(|()| None).or(number.clone().map(Some));
         let subscript = bound.clone().then(self.keyword(To).ignore_then(bound).or_not()).map(|bounds| match bounds {
@@ -179,7 +179,7 @@ impl Grammar<'_> {
         list.boxed()
     }
 
-    /// What follows a numeric array's opening bracket.
+    /// Parses what follows a numeric array's opening bracket.
     pub(super) fn indices<'a>(&'a self, number: &Rule<'a, Num>) -> Rule<'a, Box<[Num]>> {
         let list = number.clone().separated_by(self.symbol(',')).collect::<Vec<_>>();
         let list = list.then(self.closing_bracket()).map_with(move |(mut indices, closed), extra| {
@@ -273,7 +273,7 @@ impl Grammar<'_> {
         function.boxed()
     }
 
-    /// A function's name, up to its opening bracket: the letter, and whether it gives a string.
+    /// Parses a function's name, up to its opening bracket, to its letter and whether it gives a string.
     pub(super) fn function_name<'a>(&'a self) -> impl Parser<'a, &'a [u8], (u8, bool)> + Clone {
         self.letter().then(self.symbol('$').or_not().map(|dollar| dollar.is_some())).then_ignore(self.symbol('('))
     }

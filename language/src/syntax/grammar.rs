@@ -35,7 +35,7 @@ impl<'n> Grammar<'n> {
         Self { model, codes, names, start, first_fault, operations, has_bare_digits }
     }
 
-    /// What `rule` makes of the start of `bytes`, and how many it takes.
+    /// Gives what `rule` makes of the start of `bytes`, and how many it takes.
     pub fn parse<'a, T>(&'a self, rule: Rule<'a, T>, bytes: &'a [u8]) -> (T, usize) {
         let rest = custom(|input| Ok(input.slice_from(&input.cursor()..)));
         let found = Cell::new(None);
@@ -96,13 +96,13 @@ impl<'n> Grammar<'n> {
         chumsky::primitive::select(move |code, _| meaning(code)).then_ignore(self.blanks())
     }
 
-    /// Never matches a character that the machine lacks.
+    /// A character that the machine lacks never matches.
     pub fn symbol<'a>(&'a self, character: char) -> impl Parser<'a, &'a [u8], ()> + Copy {
         let wanted = charset::code(self.model.family(), character);
         self.token(move |code| (Some(code) == wanted).then_some(()))
     }
 
-    /// Never matches a keyword that the dialect lacks.
+    /// A keyword that the dialect lacks never matches.
     pub fn keyword<'a>(&'a self, keyword: Keyword) -> impl Parser<'a, &'a [u8], ()> + Copy {
         let wanted = keyword.code(self.model);
         self.token(move |code| (Some(code) == wanted).then_some(()))
@@ -126,7 +126,7 @@ impl<'n> Grammar<'n> {
         empty().to_span().map(|span: SimpleSpan| span.start)
     }
 
-    /// The alternative of last resort: takes nothing and notes a fault.
+    /// Takes nothing and notes a fault. It is the alternative of last resort.
     pub fn missing<'a>(&'a self, cause: &'static str) -> impl Parser<'a, &'a [u8], Box<[Expr]>> + Copy {
         self.here().map(move |index| self.nonsense(index, cause, []))
     }

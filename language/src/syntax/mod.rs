@@ -48,7 +48,7 @@ pub fn line(model: Model, names: &mut Names, bytes: &[u8], offset: Offset, numbe
     statements(model, names, bytes, offset, number).0
 }
 
-/// The verdict of the ROM's syntax check on a stored line, less its number and length.
+/// Gives the verdict of the ROM's syntax check on a stored line, less its number and length.
 pub fn check_line(model: Model, bytes: &[u8]) -> Result<(), Fault> {
     statements(model, &mut Names::default(), bytes, 0, 1).1.map_or(Ok(()), Err)
 }

@@ -6,10 +6,10 @@ const LETTERS: u32 = 26;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// A simple number or a FOR loop's variable.
+    /// This is a simple number or a FOR loop's variable.
     Number,
     Array,
-    /// A simple string or an array of characters: the two can't share a name.
+    /// This is a simple string or an array of characters: the two can't share a name.
     String,
 }
 
@@ -38,7 +38,7 @@ impl Name {
         }
     }
 
-    /// From 0 for A, unless the name is a long one.
+    /// Gives its letter, from 0 for A, unless the name is a long one.
     pub fn letter(self) -> Option<u8> {
         (self.index() < Self::SHORT_NAMES).then_some((self.0 % LETTERS) as u8)
     }

@@ -9,7 +9,7 @@ use crate::keyword::Keyword;
 use crate::number::{Arithmetic, Number};
 
 impl Grammar<'_> {
-    /// The statement at the start of `bytes`, and its length. An IF ends at its THEN.
+    /// Gives the statement at the start of `bytes`, and its length. An IF ends at its THEN.
     pub(super) fn statement(&self, bytes: &[u8]) -> (Action, usize) {
         let start = self.codes.skip_blanks(bytes);
         let first = bytes.get(start).copied();
@@ -29,7 +29,7 @@ impl Grammar<'_> {
         }
     }
 
-    /// The rule for what follows `keyword`, if it is a command.
+    /// Gives the rule for what follows `keyword`, if it is a command.
     fn action<'a>(&'a self, keyword: Keyword) -> Option<Rule<'a, Action>> {
         let expression = self.expression();
         let number = self.number(&expression);

@@ -25,7 +25,7 @@ pub enum Num {
     Binary(Operator, Box<[Num; 2]>),
     CompareStrings(Relation, Box<[Str; 2]>),
     Negate(Box<Num>),
-    /// SIN, INT, NOT and the other functions from a number to a number.
+    /// This is SIN, INT, NOT and the other functions from a number to a number.
     Function(Keyword, Box<Num>),
     Code(Box<Str>),
     Len(Box<Str>),
@@ -34,12 +34,12 @@ pub enum Num {
     /// PEEK and USR keep the offset at which their operand ends.
     Peek(Box<Num>, Offset),
     Usr(Box<Num>, Offset),
-    /// USR "a".
+    /// This is USR "a".
     Udg(Box<Str>),
     Call(Box<Call>),
-    /// POINT, ATTR, IN, STICK and FREE.
+    /// This is POINT, ATTR, IN, STICK and FREE.
     Firmware(Keyword, Box<[Num]>),
-    /// Report C, after evaluating what came before the fault.
+    /// This is report C, after evaluating what came before the fault.
     Nonsense(Box<[Expr]>),
 }
 
@@ -47,7 +47,7 @@ pub enum Num {
 #[derive(Debug)]
 pub enum Str {
     Literal(Offset, u16),
-    /// A Spectrum literal with doubled quotes, which is copied without them.
+    /// This is a Spectrum literal with doubled quotes, which is copied without them.
     Unquoted(Box<[u8]>),
     Variable(Name),
     /// Whether these are subscripts or a slice depends on the variable.
@@ -59,7 +59,7 @@ pub enum Str {
     Digits(Box<Num>),
     Val(Box<Str>),
     Call(Box<Call>),
-    /// INKEY$, with its stream if it has one, and SCREEN$.
+    /// This is INKEY$, with its stream if it has one, and SCREEN$.
     Firmware(Keyword, Box<[Num]>),
     Nonsense(Box<[Expr]>),
 }
@@ -85,13 +85,13 @@ pub struct Element {
 #[derive(Debug)]
 pub enum Subscript {
     Index(Num),
-    /// `a TO b`. Empty brackets are a range too.
+    /// This is `a TO b`. Empty brackets are a range too.
     Range(Option<Num>, Option<Num>),
 }
 
 #[derive(Debug)]
 pub struct Call {
-    /// In lower case.
+    /// The letter is in lower case.
     pub letter: u8,
     pub gives_string: bool,
     pub arguments: Box<[Expr]>,
@@ -102,7 +102,7 @@ pub struct Call {
 pub enum Target {
     Number(Name),
     Element(Element),
-    /// A string variable, whole or in part.
+    /// This is a string variable, whole or in part.
     String(Str),
     Nonsense(Box<[Expr]>),
 }
@@ -125,19 +125,19 @@ pub struct Statement {
 #[derive(Debug)]
 pub struct Line {
     pub statements: Box<[Statement]>,
-    /// Whether they reach the end of the line.
+    /// They reach the end of the line.
     pub complete: bool,
 }
 
 #[derive(Debug)]
 pub enum Action {
-    /// An empty statement, DATA or DEF FN.
+    /// This is an empty statement, DATA or DEF FN.
     Nothing,
     Rem,
     Let(Target, Expr),
     Dim(Box<Element>),
     If(Num),
-    /// The first value, the limit and the step.
+    /// These are the first value, the limit and the step.
     For(Name, Box<[Num; 3]>),
     Next(Name),
     GoTo(Num),
@@ -151,7 +151,7 @@ pub enum Action {
     Poke(Box<[Num; 2]>),
     Randomize(Num),
     Command(Box<Command>),
-    /// A whole statement with more text after it.
+    /// This is a whole statement with more text after it.
     Overlong(Box<Action>),
     Nonsense(Box<[Expr]>),
 }
@@ -159,26 +159,26 @@ pub enum Action {
 /// The statements that the firmware carries out.
 #[derive(Debug)]
 pub enum Command {
-    /// A keyword and its operands, such as CLS, `BEEP a,b`, `OPEN #a,b$`, `CAT a$,b`, the ZX81's `PLOT a,b` and
+    /// This is a keyword and its operands, such as CLS, `BEEP a,b`, `OPEN #a,b$`, `CAT a$,b`, the ZX81's `PLOT a,b` and
     /// `SAVE a$`, or SOUND's pairs in a row. CLEAR and the ZX81's LIST get 0 for a number left out.
     Plain(Keyword, Box<[Expr]>),
-    /// PRINT or LPRINT.
+    /// This is PRINT or LPRINT.
     Print(Keyword, Box<[Item]>),
-    /// The Spectrum's INPUT. The ZX81's has just one `Item::Answer`.
+    /// This is the Spectrum's INPUT. The ZX81's has just one `Item::Answer`.
     Input(Box<[Item]>),
-    /// The Spectrum's LIST or LLIST.
+    /// This is the Spectrum's LIST or LLIST.
     List {
         keyword: Keyword,
         stream: Option<Num>,
         line: Num,
     },
-    /// The Spectrum's PLOT, DRAW or CIRCLE: colour items, then two or three numbers.
+    /// This is the Spectrum's PLOT, DRAW or CIRCLE: colour items, then two or three numbers.
     Graphic {
         keyword: Keyword,
         colours: Box<[(Keyword, Num)]>,
         operands: Box<[Num]>,
     },
-    /// The Spectrum's SAVE, LOAD, MERGE or VERIFY.
+    /// This is the Spectrum's SAVE, LOAD, MERGE or VERIFY.
     Tape {
         keyword: Keyword,
         name: Str,
@@ -191,7 +191,7 @@ pub enum Command {
         first: Option<Num>,
         last: Option<Num>,
     },
-    /// RESET, `RESET #n` or `RESET *`.
+    /// This is RESET, `RESET #n` or `RESET *`.
     Reset(Option<Num>),
 }
 
@@ -201,15 +201,15 @@ pub enum Item {
     Value(Expr),
     At(Num, Num),
     Tab(Num),
-    /// INK, PAPER, FLASH, BRIGHT, INVERSE or OVER.
+    /// This is INK, PAPER, FLASH, BRIGHT, INVERSE or OVER.
     Colour(Keyword, Num),
     Stream(Num),
     Semicolon,
     Comma,
     Apostrophe,
-    /// A variable to INPUT.
+    /// This is a variable to INPUT.
     Answer(Target),
-    /// INPUT LINE.
+    /// This is INPUT LINE.
     LineAnswer(Target),
     /// Brackets in an INPUT, which hold what a PRINT can.
     Bracketed(Box<[Item]>),
@@ -225,7 +225,7 @@ pub enum TapePart {
         length: Option<Num>,
     },
     Screen,
-    /// A numeric array or a string.
+    /// This is a numeric array or a string.
     Data(Name),
     Nonsense,
 }

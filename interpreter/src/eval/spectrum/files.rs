@@ -55,7 +55,7 @@ pub(super) fn disk_command(basic: &mut Evaluator, keyword: Keyword, operands: &[
     }
 }
 
-/// Without its drive. The name `"a$"` stands for what `a$` holds.
+/// Gives the name without its drive. The name `"a$"` stands for what `a$` holds.
 fn file_name(basic: &mut Evaluator, name: &Str) -> Result<String> {
     let mut span = basic.string(name)?;
     if let [letter, b'$'] = *basic.store.text(span)

@@ -21,7 +21,7 @@ const LONGEST_BEEP: u8 = 10;
 const CLICK_DELAY: u16 = 200;
 const RASP_DELAY: u16 = 6800;
 
-/// BEEP.
+/// Carries out BEEP.
 pub(crate) fn beep(system: &mut System<impl Reentry>, seconds: Number, pitch: Number) -> Result<()> {
     system.store.spend(times::BEEP);
     let pitch = approximate(&system.store, pitch);

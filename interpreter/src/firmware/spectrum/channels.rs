@@ -14,10 +14,10 @@ use crate::firmware::{Reentry, System};
 use crate::stop::Result;
 use crate::store::Store;
 
-/// The ROM's own streams, which no program can move.
+/// These are the ROM's own streams, which no program can move.
 pub(crate) const KEYBOARD: i8 = -3;
 pub(crate) const SCREEN: i8 = -2;
-/// The streams that the editor, INPUT, PRINT and LPRINT use.
+/// These are the streams that the editor, INPUT, PRINT and LPRINT use.
 pub(crate) const COMMANDS: i8 = 0;
 pub(crate) const ANSWERS: i8 = 1;
 pub(crate) const PRINTED: i8 = 2;
@@ -26,12 +26,12 @@ pub(crate) const LPRINTED: i8 = 3;
 const STREAMS: u8 = 16;
 const INPUT_ROUTINE: u16 = 2;
 const LETTER: u16 = 4;
-/// Where each channel lies, counted from 1 at CHANS.
+/// This is where each channel lies, counted from 1 at CHANS.
 const K: u16 = 1;
 const S: u16 = 6;
 const R: u16 = 11;
 const P: u16 = 16;
-/// From stream -3 to stream 3.
+/// Streams -3 to 3 start with these channels.
 const FIRST_STREAMS: [u16; 7] = [K, S, R, K, K, S, P];
 
 /// Sets up the channels and streams.
@@ -61,7 +61,7 @@ fn slot(stream: i8) -> Word {
     Word(u16::from_le_bytes([low.wrapping_add_signed(stream.wrapping_sub(KEYBOARD).wrapping_mul(2)), page]))
 }
 
-/// Where the channel of an open stream lies.
+/// Gives where the channel of an open stream lies.
 fn channel(store: &Store, stream: i8) -> Option<u16> {
     store.get(slot(stream)).checked_sub(1).map(|offset| store.get(CHANS).wrapping_add(offset))
 }
@@ -70,7 +70,7 @@ pub(crate) fn letter(store: &Store, channel: u16) -> u8 {
     store.get(Byte(channel.wrapping_add(LETTER)))
 }
 
-/// The stream that a program means by `#number`.
+/// Gives the stream that a program means by `#number`.
 pub(crate) fn stream(store: &mut Store, number: Number) -> Result<i8> {
     let stream = store.to_byte(number)?;
     if stream < STREAMS { Ok(stream as i8) } else { Err(Report::InvalidStream.into()) }
@@ -116,7 +116,7 @@ fn input_routine(store: &Store) -> Word {
     Word(store.get(CURCHL).wrapping_add(INPUT_ROUTINE))
 }
 
-/// Whether the current channel's input is what the user types.
+/// Says whether the current channel's input is what the user types.
 pub(crate) fn reads_keyboard(store: &Store) -> bool {
     store.get(input_routine(store)) == quirks(store).routines.key_input
 }
@@ -156,7 +156,7 @@ fn call_program_routine(system: &mut System<impl Reentry>, routine: u16, a: u8) 
     Ok(system.store.machine.cpu.flag(Cpu::CARRY).then_some(system.store.machine.cpu.a()))
 }
 
-/// OPEN #.
+/// Carries out OPEN #.
 pub(crate) fn open(store: &mut Store, number: Number, name: &[u8]) -> Result<()> {
     let stream = stream(store, number)?;
     if channel(store, stream).is_some_and(|channel| !b"KSP".contains(&letter(store, channel))) {
@@ -172,8 +172,8 @@ pub(crate) fn open(store: &mut Store, number: Number, name: &[u8]) -> Result<()>
     Ok(())
 }
 
-/// CLOSE #. Streams 0 to 3 go back to their first channels. Closing a closed stream, which can crash a Spectrum, does
-/// nothing.
+/// Carries out CLOSE #. Streams 0 to 3 go back to their first channels. Closing a closed stream, which can crash a
+/// Spectrum, does nothing.
 pub(crate) fn close(store: &mut Store, stream: i8) {
     let first = FIRST_STREAMS.get(stream.abs_diff(KEYBOARD) as usize);
     store.set(slot(stream), first.copied().unwrap_or(0));
@@ -188,7 +188,7 @@ pub(crate) fn is_open(store: &Store, stream: i8) -> bool {
     channel(store, stream).is_some()
 }
 
-/// INKEY$ #.
+/// Carries out INKEY$ #.
 pub(crate) fn read_stream(system: &mut System<impl Reentry>, number: Number) -> Result<Option<u8>> {
     let stream = stream(&mut system.store, number).map_err(|_| Report::IntegerOutOfRange)?;
     let current = system.store.get(CURCHL);

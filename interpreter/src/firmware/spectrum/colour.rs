@@ -12,9 +12,9 @@ const INK: u8 = 0b0000_0111;
 const PAPER: u8 = 0b0011_1000;
 const BRIGHT: u8 = 0b0100_0000;
 const FLASH: u8 = 0b1000_0000;
-/// The bits of P_FLAG that are temporary.
+/// These are the bits of P_FLAG that are temporary.
 const TEMPORARY: u8 = 0b0101_0101;
-/// The bit that green, cyan, yellow and white have.
+/// This is the bit that green, cyan, yellow and white have.
 const LIGHT: u8 = 4;
 const WHITE: u8 = 7;
 const TRANSPARENT: u8 = 8;
@@ -106,7 +106,7 @@ fn contrast(colour: u8) -> u8 {
     if colour & LIGHT == 0 { WHITE } else { 0 }
 }
 
-/// Of the cell that holds this byte of the display file.
+/// Gives the address of the attribute for this byte of the display file.
 #[inline]
 pub(crate) fn attribute_address(pixels: u16) -> u16 {
     ATTRIBUTES | pixels >> 3 & 0x300 | pixels & 0xFF
@@ -136,7 +136,7 @@ pub(crate) fn border(store: &mut Store, colour: u8) -> Result<()> {
     Ok(())
 }
 
-/// The colour that BORDER last gave.
+/// Gives the colour that BORDER last gave.
 pub(crate) fn of_border(store: &Store) -> u8 {
     read_field(store.get(BORDCR), PAPER)
 }

@@ -45,7 +45,7 @@ pub(crate) fn await_command(system: &mut System<impl Reentry>) -> Result<()> {
     }
 }
 
-/// The line number, or 0 if there is none, and where the rest starts. Nothing, if the number is too big.
+/// Gives the line number, or 0 if there is none, and where the rest starts. It fails if the number is too big.
 fn split_number(text: &[u8]) -> Option<(u16, usize)> {
     let spaces = text.iter().take_while(|&&code| code == b' ').count();
     let digits = text[spaces..].iter().take_while(|code| code.is_ascii_digit()).count();

@@ -12,7 +12,7 @@ use crate::stop::Result;
 use crate::store::Store;
 
 const MOST_CHORDS: u8 = 252;
-/// The exponent byte of the numbers from a half up to 1.
+/// This is the exponent byte of the numbers from a half up to 1.
 const HALF_EXPONENT: u8 = 0x80;
 
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ pub(crate) struct Point {
 /// How a curve is cut into chords.
 struct Chords {
     count: u8,
-    /// Between one and the next.
+    /// Each turns through this angle from the one before.
     angle: Number,
     sine: Number,
     cosine: Number,

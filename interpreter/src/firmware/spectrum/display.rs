@@ -18,20 +18,20 @@ use crate::store::Store;
 pub(crate) const TOP_LINE: u8 = 24;
 pub(crate) const LEFT_COLUMN: u8 = 33;
 pub(crate) const WIDTH: u16 = 32;
-/// From one line of a cell's pixels to the next.
+/// One line of a cell's pixels lies this far from the next.
 pub(crate) const PIXEL_LINE: u16 = 256;
-/// The lower screen's usual height.
+/// This is the lower screen's usual height.
 pub(crate) const LOWER_ROWS: u8 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {
     pub line: u8,
     pub column: u8,
-    /// Of the cell's first byte.
+    /// The cell's first byte lies here.
     pub address: u16,
 }
 
-/// The position on the printer or the part of the screen that is in use.
+/// Gives the position on the printer or the part of the screen that is in use.
 #[inline]
 pub(crate) fn position(store: &Store) -> Position {
     if store.get(PRINTER_IN_USE) {
@@ -76,7 +76,7 @@ pub(crate) fn move_to_place(store: &mut Store, place: u16) {
     move_to(store, line, column);
 }
 
-/// The first byte of a line. Those off the screen lie among the attributes.
+/// Gives the first byte of a line. Those off the screen lie among the attributes.
 pub(crate) fn line_address(line: u8) -> u16 {
     let row = u16::from(TOP_LINE.wrapping_sub(line));
     DISPLAY_FILE | (row & 0x18) << 8 | (row & 7) << 5
@@ -194,7 +194,7 @@ pub(crate) fn clear_lines(store: &mut Store, lines: u8) {
     }
 }
 
-/// CLS.
+/// Carries out CLS.
 pub(crate) fn clear(system: &mut System<impl Reentry>) -> Result<()> {
     clear_all(system)?;
     clear_lower_screen(&mut system.store)

@@ -19,19 +19,19 @@ use crate::host::{Keystroke, Prompt};
 use crate::stop::{Result, Stop};
 use crate::store::Store;
 
-/// What the keys 1 to 8 give with shift, on American and British keyboards.
+/// The keys 1 to 8 give these with shift, on American and British keyboards.
 const SHIFTED_DIGITS: [&str; 8] = ["!", "@\"", "#£", "$", "%", "^", "&", "*"];
 
 pub(crate) fn start(store: &Store) -> u16 {
     store.get(if store.get(IN_INPUT) { WORKSP } else { E_LINE })
 }
 
-/// The address of the ENTER. The edit line has an end mark after that.
+/// Gives the address of the ENTER. The edit line has an end mark after that.
 fn end(store: &Store) -> u16 {
     if store.get(IN_INPUT) { store.get(STKBOT).wrapping_sub(1) } else { store.get(WORKSP).wrapping_sub(2) }
 }
 
-/// All before the ENTER.
+/// Gives all before the ENTER.
 pub(crate) fn text(store: &Store) -> Vec<u8> {
     store.machine.memory.slice(start(store), end(store).saturating_sub(start(store)).into()).to_vec()
 }
@@ -201,7 +201,7 @@ fn move_to_line(system: &mut System<impl Reentry>, line: u16) -> Result<()> {
     channels::select(&mut system.store, COMMANDS)
 }
 
-/// EDIT. Line 0 can't be fetched.
+/// Carries out EDIT. Line 0 can't be fetched.
 fn fetch_current_line(store: &mut Store) -> Result<()> {
     let found = store.find_line(store.get(E_PPC));
     let address = if store.line_number_at(found).is_some() { found } else { list::line_before(store, found) };

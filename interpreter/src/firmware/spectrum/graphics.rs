@@ -12,7 +12,7 @@ use crate::store::Store;
 
 const TOP_Y: u8 = 175;
 
-/// The nearest whole number, from -255 to 255.
+/// Gives the nearest whole number, from -255 to 255.
 pub(crate) fn signed(store: &Store, number: Number) -> Result<i16> {
     match store.arithmetic.round(number) {
         Some((size @ ..=255, negative)) => Ok(if negative { -(size as i16) } else { size as i16 }),
@@ -25,7 +25,7 @@ pub(crate) fn unsigned(store: &Store, number: Number) -> Result<u8> {
     signed(store, number).map(|value| value.unsigned_abs() as u8)
 }
 
-/// The byte that holds a pixel. The pixel is bit `7 - x % 8`.
+/// Gives the byte that holds a pixel. The pixel is bit `7 - x % 8`.
 #[inline]
 pub(crate) fn pixel_address(x: u8, y: u8) -> Result<u16> {
     let down = TOP_Y.checked_sub(y).ok_or(Report::IntegerOutOfRange)?;
@@ -63,24 +63,24 @@ pub(crate) fn line(store: &mut Store, dx: i16, dy: i16) -> Result<()> {
     Ok(())
 }
 
-/// POINT.
+/// Carries out POINT.
 pub(crate) fn point(store: &mut Store, x: u8, y: u8) -> Result<u8> {
     store.spend(times::SCREEN_LOOKUP);
     Ok(store.get(Byte(pixel_address(x, y)?)) >> (7 - x % 8) & 1)
 }
 
-/// The low byte of a cell's addresses. Nothing is checked, so a column over 31 lands on another row.
+/// Gives the low byte of a cell's addresses. Nothing is checked, so a column over 31 lands on another row.
 fn cell_offset(row: u8, column: u8) -> u16 {
     (row << 5 ^ column).into()
 }
 
-/// ATTR.
+/// Carries out ATTR.
 pub(crate) fn attribute(store: &mut Store, row: u8, column: u8) -> u8 {
     store.spend(times::SCREEN_LOOKUP);
     store.get(Byte(ATTRIBUTES | u16::from(row >> 3 & 3) << 8 | cell_offset(row, column)))
 }
 
-/// SCREEN$: the first character of the font that the cell shows, plain or inverse.
+/// Carries out SCREEN$, which gives the first character of the font that the cell shows, plain or inverse.
 pub(crate) fn recognize(store: &mut Store, row: u8, column: u8) -> Option<u8> {
     let start = DISPLAY_FILE | u16::from(row & 0x18) << 8 | cell_offset(row, column);
     let cell = u64::from_le_bytes(std::array::from_fn(|line| store.get(Byte(start + line as u16 * PIXEL_LINE))));

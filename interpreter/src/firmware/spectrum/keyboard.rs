@@ -19,15 +19,15 @@ use crate::store::Store;
 pub(crate) const NO_KEY: u8 = 0xFF;
 pub(crate) const CAPS_SHIFT: u8 = 39;
 pub(crate) const SYMBOL_SHIFT: u8 = 24;
-/// What both shifts give together.
+/// This is what both shifts give together.
 const EXTEND: u8 = 14;
-/// What is printed on each key but CAPS SHIFT: the columns from the middle of the keyboard out.
+/// These are printed on the keys, less CAPS SHIFT, by columns from the middle of the keyboard out.
 pub(crate) const LEGENDS: &[u8; 39] = b"BHY65TGVNJU74RFCMKI83EDX\x0ELO92WSZ \rP01QA";
-/// CAPS SHIFT with 0 to 9: DELETE, EDIT, CAPS LOCK, TRUE and INVERSE VIDEO, the four arrows and GRAPHICS.
+/// CAPS SHIFT with 0 to 9 gives DELETE, EDIT, CAPS LOCK, TRUE and INVERSE VIDEO, the four arrows and GRAPHICS.
 const SHIFTED_DIGITS: [u8; 10] = [DELETE, 7, 6, 4, 5, 8, 10, 11, 9, 15];
-/// SYMBOL SHIFT with 0 to 9.
+/// SYMBOL SHIFT with 0 to 9 gives these.
 const DIGIT_SYMBOLS: &[u8; 10] = b"_!@#$%&'()";
-/// SYMBOL SHIFT with A to Z. A space stands where the key has a keyword.
+/// SYMBOL SHIFT with A to Z gives these. A space stands where the key has a keyword.
 const LETTER_SYMBOLS: &[u8; 26] = b" *?    ^ -+=.,;\" < > / ` :";
 const LETTER_KEYWORDS: [(u8, Keyword); 11] = [
     (b'A', Keyword::Stop),
@@ -46,7 +46,7 @@ const LETTER_KEYWORDS: [(u8, Keyword); 11] = [
 const NEW: u8 = 230;
 pub(crate) const GRAPHICS_MODE: u8 = 2;
 
-/// The set of KSTATE that a lone key takes: its legend, a count that frees the set, the frames until it repeats, and
+/// A lone key takes this set of KSTATE: its legend, a count that frees the set, the frames until it repeats, and
 /// its code.
 const HELD_KEY: Byte = KSTATE.byte(4);
 const HELD_COUNT: Byte = KSTATE.byte(5);
@@ -60,7 +60,7 @@ pub(crate) struct Scan {
     pub key: u8,
 }
 
-/// Nothing, if the keys are more than one key and one shift.
+/// Reads the keyboard. It gives nothing if more than one key and one shift are down.
 pub(crate) fn scan(store: &Store) -> Option<Scan> {
     let keys = store.machine.keyboard.down();
     let mut down = (0..40).filter(|key| keys.half_row(7 - key % 8) >> (4 - key / 8) & 1 != 0);
@@ -72,7 +72,7 @@ pub(crate) fn scan(store: &Store) -> Option<Scan> {
     }
 }
 
-/// What is printed on the key, unless it is a shift alone.
+/// Gives what is printed on the key, unless it is a shift alone.
 pub(crate) fn legend(scan: Scan) -> Option<u8> {
     LEGENDS.get(usize::from(scan.key)).copied().filter(|&legend| legend != EXTEND || scan.shift != NO_KEY)
 }
@@ -101,20 +101,20 @@ pub(crate) fn decode(store: &Store, legend: u8, shift: u8, mode: Mode) -> u8 {
     }
 }
 
-/// The legend and the code of the key that is down.
+/// Gives the legend and the code of the key that is down.
 fn key_down(store: &Store, mode: Mode) -> Option<(u8, u8)> {
     let scan = scan(store)?;
     legend(scan).map(|legend| (legend, decode(store, legend, scan.shift, mode)))
 }
 
-/// INKEY$.
+/// Carries out INKEY$.
 pub(crate) fn inkey(system: &mut System<impl Reentry>) -> Option<u8> {
     system.store.spend(times::KEY_SCAN);
     system.poll(Polled::Inkey);
     key_down(&system.store, Mode::Letters).map(|(_, code)| code)
 }
 
-/// What the interrupt does when the keys have changed.
+/// Does what the interrupt does when the keys have changed.
 pub(crate) fn note_keys(store: &mut Store, pressed: bool, typed: bool) {
     let mode = if store.get(MODE) == GRAPHICS_MODE { Mode::Graphics } else { Mode::Letters };
     let Some((legend, code)) = key_down(store, mode) else { return store.set(HELD_KEY, NO_KEY) };
@@ -145,7 +145,7 @@ pub(crate) fn count_frames(store: &mut Store, frames: u64) {
     }
 }
 
-/// Channel K's input: a key that has been pressed since the last one was taken.
+/// Gives a key that has been pressed since the last one was taken. It is channel K's input.
 pub(crate) fn take_key(store: &mut Store) -> Result<Option<u8>> {
     if !store.get(NEW_KEY) {
         return Ok(None);
@@ -181,7 +181,7 @@ pub(crate) fn wait_for_key(system: &mut System<impl Reentry>) -> Result<u8> {
     }
 }
 
-/// PAUSE. On the Spectrum a key that was pressed some time before ends it too.
+/// Carries out PAUSE. On the Spectrum a key that was pressed some time before ends it too.
 pub(crate) fn pause(system: &mut System<impl Reentry>, frames: u16) -> Result<()> {
     let has_key = system.store.get(NEW_KEY) && !quirks(&system.store).pause_forgets_key;
     system.pause(if has_key { Some(1) } else { Some(frames.into()).filter(|&frames| frames > 0) })?;

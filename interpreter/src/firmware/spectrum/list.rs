@@ -19,7 +19,7 @@ pub(crate) const LINE_NUMBER_BITS: u16 = 0x3FFF;
 const SCREENFUL: u16 = 704;
 const HIDDEN_NUMBER: u16 = 6;
 
-/// LIST and LLIST, which also make `line` the current one.
+/// Carries out LIST and LLIST, which also make `line` the current one.
 pub(crate) fn list(system: &mut System<impl Reentry>, line: u16) -> Result<()> {
     system.store.set(E_PPC, line & LINE_NUMBER_BITS);
     let address = system.store.find_line(line & LINE_NUMBER_BITS);
@@ -62,7 +62,7 @@ pub(crate) fn line_before(store: &Store, address: u16) -> u16 {
     std::iter::successors(Some(store.get(PROG)), next).last().unwrap_or(address)
 }
 
-/// The number of the line after the given one, or of the last line.
+/// Gives the number of the line after the given one, or of the last line.
 pub(crate) fn number_after(store: &mut Store, line: u16) -> u16 {
     let address = store.find_line(line.wrapping_add(1));
     let address = if store.line_number_at(address).is_some() { address } else { line_before(store, address) };
@@ -102,7 +102,8 @@ pub(crate) fn show_line(system: &mut System<impl Reentry>, address: u16, number:
     show_text(system, address.wrapping_add(line::HEADER))
 }
 
-/// Four digits, with `padding` for leading zeros. Above 9999 the first is whatever follows `9` in the character set.
+/// Gives four digits, with `padding` for leading zeros. Above 9999 the first is whatever follows `9` in the character
+/// set.
 pub(crate) fn line_number(number: u16, padding: Option<u8>) -> Vec<u8> {
     let digit = |place: u16| match place {
         2.. if number < place => padding,

@@ -13,7 +13,7 @@ use crate::firmware::{Reentry, System};
 use crate::stop::{Flow, Result};
 use crate::store::{Span, Store};
 
-/// What the room check wants besides the data.
+/// This is what the room check wants besides the data.
 const MARGIN: usize = 5;
 
 /// Loads a block, or compares it with memory. Gives whether it has the right flag and length, and is the same.
@@ -43,7 +43,7 @@ fn load(system: &mut System<impl Reentry>, block: &[u8], address: u16, length: u
     }
 }
 
-/// LOAD CODE, and VERIFY of anything. Bytes may be fewer than were asked for.
+/// Carries out LOAD CODE, and VERIFY of anything. Bytes may be fewer than were asked for.
 pub(crate) fn bytes(
     system: &mut System<impl Reentry>,
     wanted: File,
@@ -123,7 +123,7 @@ pub(crate) fn merge(system: &mut System<impl Reentry>, found: Header, block: &[u
     Ok(())
 }
 
-/// The lines and variables between two addresses, as far as they are whole.
+/// Gives the lines and variables between two addresses, as far as they are whole.
 fn items(store: &Store, mut address: u16, end: u16) -> impl Iterator<Item = Span> {
     std::iter::from_fn(move || {
         let next = Some(store.next_item(address)).filter(|&next| address < next && next <= end)?;

@@ -35,7 +35,7 @@ use super::{Reentry, System, digits};
 use crate::stop::Result;
 use crate::store::{Span, Store};
 
-/// The border, the loudspeaker and the keyboard.
+/// This port leads to the border, the loudspeaker and the keyboard.
 const ULA_PORT: u16 = 254;
 
 /// STR$ prints through a channel of its own. Going back to the old one ends any temporary colours.

@@ -14,7 +14,7 @@ use crate::firmware::{Reentry, System};
 use crate::stop::Result;
 use crate::store::Store;
 
-/// How far down AT can go. The lower screen can be that tall.
+/// This is how far down AT can go. The lower screen can be that tall.
 const LAST_AT_ROW: u8 = 22;
 
 pub(crate) fn print(system: &mut System<impl Reentry>, code: u8) -> Result<()> {
@@ -194,7 +194,7 @@ pub(crate) fn take_last_operand(system: &mut System<impl Reentry>, operand: u8) 
     }
 }
 
-/// AT. The printer takes no notice of the row.
+/// Carries out AT. The printer takes no notice of the row.
 pub(crate) fn move_at(system: &mut System<impl Reentry>, row: u8, column: u8) -> Result<()> {
     let on_printer = system.store.get(PRINTER_IN_USE);
     if u16::from(column) >= WIDTH || row > LAST_AT_ROW && !on_printer {

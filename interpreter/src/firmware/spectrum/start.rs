@@ -15,7 +15,7 @@ use crate::store::{END_OF_GO_SUBS, Store};
 const UDG_BYTES: u16 = 21 * 8;
 const BLACK_ON_WHITE: u8 = 0b0011_1000;
 const WHITE: u8 = 7;
-/// What CLEAR wants free between STKEND and the new RAMTOP.
+/// This is what CLEAR wants free between STKEND and the new RAMTOP.
 const LEAST_ROOM: u16 = 50;
 
 pub(crate) fn power_on(system: &mut System<impl Reentry>) -> Result<()> {
@@ -32,7 +32,7 @@ pub(crate) fn power_on(system: &mut System<impl Reentry>) -> Result<()> {
     new(system)
 }
 
-/// NEW, which spares all above RAMTOP and five of the system variables.
+/// Carries out NEW, which spares all above RAMTOP and five of the system variables.
 pub(crate) fn new(system: &mut System<impl Reentry>) -> Result<()> {
     let spared = [RAMTOP, P_RAMT, UDG, Word(RASP.0)].map(|variable| (variable, system.store.get(variable)));
     let length = usize::from(system.store.get(RAMTOP).max(PRINTER_BUFFER) - DISPLAY_FILE) + 1;
@@ -79,7 +79,7 @@ fn empty_stack(store: &mut Store) {
     store.set(ERR_SP, store.stack);
 }
 
-/// CLEAR. The variables and the screen have gone before `ramtop` is checked, and 0 leaves it as it is.
+/// Carries out CLEAR. The variables and the screen have gone before `ramtop` is checked, and 0 leaves it as it is.
 pub(crate) fn clear(system: &mut System<impl Reentry>, ramtop: u16) -> Result<()> {
     let ramtop = if ramtop == 0 { system.store.get(RAMTOP) } else { ramtop };
     system.store.clear_variables();

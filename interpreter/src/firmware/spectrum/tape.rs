@@ -24,7 +24,7 @@ const NAME_LENGTH: usize = 10;
 const ANY_NAME: u8 = 255;
 pub(crate) const NO_AUTOSTART: u16 = 0x8000;
 pub(crate) const SCREEN_BYTES: Span = Span { address: DISPLAY_FILE, length: PRINTER_BUFFER - DISPLAY_FILE };
-/// The frames between a header and its data.
+/// This many frames pass between a header and its data.
 const GAP: u64 = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,9 +53,9 @@ pub(crate) struct Header {
     pub file_type: FileType,
     pub name: [u8; NAME_LENGTH],
     pub length: u16,
-    /// A program's first line, the address of bytes, or in its high byte an array's name.
+    /// This is a program's first line, the address of bytes, or in its high byte an array's name.
     pub start: u16,
-    /// Of a program without its variables.
+    /// A program takes this many bytes without its variables.
     pub program_length: u16,
 }
 
@@ -122,7 +122,7 @@ impl File {
         self
     }
 
-    /// As a `.tap` file.
+    /// Gives it as a `.tap` file.
     pub fn to_tap(self, store: &Store) -> Vec<u8> {
         let data = read_memory(store, Span { address: self.address, length: self.header.length });
         let blocks = vec![block(HEADER_FLAG, &self.header.to_bytes()), block(DATA_FLAG, &data)];
@@ -134,7 +134,7 @@ pub(crate) fn read_memory(store: &Store, span: Span) -> Vec<u8> {
     (0..span.length).map(|offset| store.byte(span.address.wrapping_add(offset))).collect()
 }
 
-/// The flag, the bytes, and the XOR of them all.
+/// Gives the flag, the bytes, and the XOR of them all.
 pub(crate) fn block(flag: u8, bytes: &[u8]) -> Vec<u8> {
     [&[flag], bytes, &[bytes.iter().fold(flag, |sum, byte| sum ^ byte)]].concat()
 }
@@ -154,7 +154,7 @@ fn save(system: &mut System<impl Reentry>, file: File, name: &str) -> Result<()>
     Ok(())
 }
 
-/// The header in a block, if it is one.
+/// Gives the header in a block, if it is one.
 pub(crate) fn header_in(block: &[u8]) -> Option<Header> {
     let [HEADER_FLAG, bytes @ .., _] = block else { return None };
     Header::from_bytes(bytes.try_into().ok()?)

@@ -19,7 +19,7 @@ const AY_MIXER: u8 = 7;
 const AY_JOYSTICKS: u8 = 14;
 /// The check lets 16 through, which the chip takes for 0.
 const LAST_AY_REGISTER: u8 = 16;
-/// Where the table of plugged-in cartridges would be.
+/// The table of plugged-in cartridges would be here.
 const CONFIGURATION_TABLE: u16 = 24298;
 const DIRECTIONS: u8 = 0b1111;
 

@@ -32,7 +32,7 @@ pub(crate) fn new_row(system: &mut System<impl Reentry>) {
     }
 }
 
-/// The column and line of the part in use.
+/// Gives the column and line of the part in use.
 fn place(store: &Store) -> [u8; 2] {
     store.get(if store.get(LOWER_SCREEN) { S_POSNL } else { S_POSN }).to_le_bytes()
 }

@@ -6,5 +6,5 @@ pub const DIGIT_0: u8 = 0x1C;
 pub const NEWLINE: u8 = 0x76;
 pub const CURSOR: u8 = 0x7F;
 pub const INVERSE: u8 = 0x80;
-/// ERR_NR when all is well.
+/// This is ERR_NR when all is well.
 pub const NO_ERROR: u8 = 0xFF;

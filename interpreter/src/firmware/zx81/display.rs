@@ -12,10 +12,10 @@ use crate::stop::Result;
 use crate::store::Store;
 
 pub const ROWS: u8 = 24;
-/// S_POSN's column at the left edge. It is 1 just beyond the right edge.
+/// This is S_POSN's column at the left edge. It is 1 just beyond the right edge.
 pub const LEFT_EDGE: u8 = 33;
 const FULL_DISPLAY_RAMTOP: u16 = 0x4D00;
-/// What the ROM has on the Z80's stack when a character needs room, at the least.
+/// This is what the ROM has on the Z80's stack when a character needs room, at the least.
 const CHARACTER_DEPTH: u16 = 10;
 
 /// As S_POSN has it: both count down.
@@ -102,12 +102,12 @@ pub fn locate(store: &mut Store, position: Position) -> Result<()> {
     Ok(())
 }
 
-/// The position of PRINT AT's row and column.
+/// Gives the position of PRINT AT's row and column.
 pub fn position_at(store: &Store, row: u8, column: u8) -> Result<Position> {
     position_above(store, (ROWS - 1).checked_sub(row).ok_or(Report::IntegerOutOfRange)?, column)
 }
 
-/// The position with `below` rows under it, which must clear the lower screen.
+/// Gives the position with `below` rows under it, which must clear the lower screen.
 pub fn position_above(store: &Store, below: u8, column: u8) -> Result<Position> {
     match column {
         _ if below < store.get(DF_SZ) => Err(Report::OutOfScreen.into()),
@@ -172,7 +172,7 @@ pub fn scroll(system: &mut System<impl Reentry>) -> Result<()> {
     Ok(())
 }
 
-/// PLOT or UNPLOT. A cell that holds anything but a block graphic counts as blank.
+/// Carries out PLOT or UNPLOT. A cell that holds anything but a block graphic counts as blank.
 pub fn plot(store: &mut Store, x: u8, y: u8, ink: bool) -> Result<()> {
     /// Patterns with the bottom right quarter inked are the inverses of the others.
     fn other_half(pattern: u8) -> u8 {

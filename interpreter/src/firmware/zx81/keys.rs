@@ -13,14 +13,14 @@ use crate::store::{Span, Store};
 
 /// The ROM has the keys' codes here, plain and then shifted. INKEY$ and machine code both point into them.
 pub const KEY_TABLE: u16 = 0x007E;
-/// Every key but SHIFT, in the order of the matrix.
+/// These are all the keys but SHIFT, in the order of the matrix.
 const KEYS: &str = "ZXCVASDFGQWERT1234509876POIUY\nLKJH .MNB";
 const KEY_COUNT: u16 = 39;
 
 enum Shifted {
     Symbol(char),
     Word(Keyword),
-    /// An editing key, or the quote image.
+    /// This is an editing key, or the quote image.
     Code(u8),
 }
 
@@ -40,7 +40,7 @@ const SHIFTED: [Shifted; KEY_COUNT as usize] = {
     ]
 };
 
-/// The graphics, and what a host's keyboard types for SHIFT with the keys that they are on.
+/// These are the graphics, and what a host's keyboard types for SHIFT with the keys that they are on.
 const GRAPHICS: &str = "▘▝▗▖▌▄▀▐▟▙▛▜▞▚▒🮎🮏🮒🮑🮐";
 const GRAPHIC_KEYS: &str = "!@#$%^&*QWERTYASDFGH";
 
@@ -55,7 +55,8 @@ pub fn provide_tables(store: &mut Store) {
     spellings::provide(store);
 }
 
-/// As LAST_K has it: a clear bit for each half-row in the low byte, and in the high byte for SHIFT and each column.
+/// Gives the keys as LAST_K has them: a clear bit for each half-row in the low byte, and in the high byte for SHIFT and
+/// each column.
 pub fn scan(keys: Keys) -> u16 {
     let others = keys.without(Keys::SHIFT);
     let down = (0..8).fold(0, |down, half_row| match others.half_row(half_row) {
@@ -65,7 +66,7 @@ pub fn scan(keys: Keys) -> u16 {
     !(down | u16::from(keys.contains(Keys::SHIFT)) << 8)
 }
 
-/// The address of the code of the one key that a scan found, if it found just one.
+/// Gives the address of the code of the one key that a scan found, if it found just one.
 pub fn decode(scanned: u16) -> Option<u16> {
     let [half_rows, high] = (!scanned).to_le_bytes();
     let columns = high >> 1;
@@ -74,7 +75,7 @@ pub fn decode(scanned: u16) -> Option<u16> {
     Some(KEY_TABLE - 1 + key as u16 + u16::from(high & 1) * KEY_COUNT)
 }
 
-/// What a frame does for code that watches CDFLAG: a key is ready once, and only after some frames without one.
+/// Does what a frame does for code that watches CDFLAG: a key is ready once, and only after some frames without one.
 pub fn debounce(store: &mut Store) {
     let (is_down, wait) = (store.machine.keyboard.down().without(Keys::SHIFT) != Keys::NONE, store.get(DEBOUNCE));
     store.set(KEY_READY, is_down && wait == 0);
@@ -86,7 +87,7 @@ pub fn inkey(system: &mut System<impl Reentry>) -> Span {
     decode(scan(system.store.machine.keyboard.down())).map_or(Span::default(), |address| Span { address, length: 1 })
 }
 
-/// What a key types in graphics mode: its graphic with SHIFT, and otherwise its inverse.
+/// Gives what a key types in graphics mode: its graphic with SHIFT, and otherwise its inverse.
 pub fn graphic(key: char) -> Option<u8> {
     match GRAPHIC_KEYS.chars().zip(GRAPHICS.chars()).find(|&(shifted, _)| shifted == key) {
         Some((_, graphic)) => charset::code(Family::Zx81, graphic),

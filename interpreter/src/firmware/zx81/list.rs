@@ -44,7 +44,7 @@ fn lines(system: &mut System<impl Reentry>, mut address: u16, is_behind: &mut bo
     Ok(())
 }
 
-/// Four digits, of which the first goes on into the letters above 9999.
+/// Prints four digits, of which the first goes on into the letters above 9999.
 pub fn line_number(system: &mut System<impl Reentry>, number: u16, padded: bool) -> Result<()> {
     for (power, digit) in [(1000, number / 1000), (100, number / 100 % 10), (10, number / 10 % 10), (0, number % 10)] {
         if number >= power {
@@ -82,7 +82,7 @@ pub fn text(system: &mut System<impl Reentry>, address: u16) -> Result<u16> {
     Ok(address)
 }
 
-/// K where a keyword is due: after nothing but a line number, or after THEN.
+/// The cursor is K where a keyword is due: after nothing but a line number, or after THEN.
 fn cursor(store: &Store, at: u16) -> u8 {
     let start = store.get(E_LINE);
     let before = store.machine.memory.slice(start, usize::from(at.saturating_sub(start)));
@@ -94,7 +94,7 @@ fn cursor(store: &Store, at: u16) -> u8 {
     }
 }
 
-/// The address of the line before `number`'s place, or of the first line.
+/// Gives the address of the line before `number`'s place, or of the first line.
 pub fn line_before(store: &mut Store, number: u16) -> u16 {
     let place = store.find_line(number);
     let starts = std::iter::successors(Some(PROGRAM), |&line| {
@@ -103,7 +103,7 @@ pub fn line_before(store: &mut Store, number: u16) -> u16 {
     starts.last().unwrap_or(PROGRAM)
 }
 
-/// The number of the first line from `number` on, or else of the last line.
+/// Gives the number of the first line from `number` on, or else of the last line.
 pub fn nearest_line(store: &mut Store, number: u16) -> u16 {
     let (after, before) = (store.find_line(number), line_before(store, number));
     store.line_number_at(after).or(store.line_number_at(before)).unwrap_or(0)

@@ -26,7 +26,7 @@ use crate::store::{END_OF_GO_SUBS, Span, Store};
 const RAM_START: u16 = 16384;
 /// With less than this there is no room for the system variables, a screen and a stack.
 const LOWEST_RAMTOP: u16 = 16640;
-/// What the ROM has on the Z80's stack while it prints a report's line, beyond what it has for the code.
+/// This is what the ROM has on the Z80's stack while it prints a report's line, beyond what it has for the code.
 const LINE_NUMBER_DEPTH: u16 = 6;
 /// FRAMES counts down in its other bits.
 const NOT_PAUSING: u16 = 0x8000;
@@ -87,7 +87,7 @@ pub(crate) fn scan_keyboard(store: &mut Store) {
     store.set(LAST_K, keys::scan(store.machine.keyboard.down()));
 }
 
-/// NEW: wipes memory below `ramtop`, or all that there is.
+/// Carries out NEW, which wipes memory below `ramtop`, or all that there is.
 pub(crate) fn restart(system: &mut System<impl Reentry>, ramtop: u16) {
     let ramtop = ramtop.clamp(LOWEST_RAMTOP, RAM_START + system.settings.ram_k * 1024);
     system.update_frames();
@@ -140,7 +140,7 @@ pub(crate) fn pause(system: &mut System<impl Reentry>, frames: u16) -> Result<()
     Ok(())
 }
 
-/// The code of a character that the ZX81 is known to have.
+/// Gives the code of a character that the ZX81 is known to have.
 fn code_of(character: char) -> u8 {
     charset::code(sinclair_machine::Family::Zx81, character).unwrap_or(SPACE)
 }

@@ -20,10 +20,10 @@ const QUOTE_IMAGE: u8 = 0xC0;
 /// From here on keywords have a space before them.
 const FIRST_SPACED: u8 = 0xD8;
 const SECOND_HALF: u8 = 17;
-/// What the ROM has on the Z80's stack for these, beyond the least that a character needs.
+/// This is what the ROM has on the Z80's stack for these, beyond the least that a character needs.
 const STRING_DEPTH: u16 = 4;
 const DIGIT_DEPTH: u16 = 6;
-/// What it wants, on both stacks, to turn a number into digits.
+/// This is what it wants, on both stacks, to turn a number into digits.
 const CONVERSION_ROOM: usize = 39;
 
 /// AT and PLOT take no notice of a minus sign.
@@ -66,7 +66,7 @@ pub fn string(system: &mut System<impl Reentry>, codes: &[u8]) -> Result<()> {
     codes.iter().try_for_each(|&next| expanded(system, if next == QUOTE_IMAGE { QUOTE } else { next }))
 }
 
-/// A character, or a keyword spelled out.
+/// Prints a character, or spells out a keyword.
 pub fn expanded(system: &mut System<impl Reentry>, token: u8) -> Result<()> {
     if token & NOT_A_CHARACTER == 0 {
         return code(system, token);
@@ -91,7 +91,7 @@ pub fn ascii(system: &mut System<impl Reentry>, text: &str) -> Result<()> {
     text.chars().try_for_each(|character| code(system, code_of(character)))
 }
 
-/// What RST 16 does: one character or a newline, to the screen or the printer.
+/// Does what RST 16 does: one character or a newline, to the screen or the printer.
 pub fn code(system: &mut System<impl Reentry>, code: u8) -> Result<()> {
     if code != SPACE {
         system.store.set(NO_LEADING_SPACE, false);

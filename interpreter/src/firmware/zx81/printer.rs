@@ -13,7 +13,7 @@ use crate::store::Store;
 const WIDTH: usize = 32;
 const START: u8 = PRBUFF.0 as u8;
 const END: u8 = START + WIDTH as u8;
-/// Set in PR_CC while the buffer is untouched.
+/// This is set in PR_CC while the buffer is untouched.
 const UNUSED: u8 = 0x80;
 const COPIED_ROWS: usize = 22;
 
@@ -31,7 +31,7 @@ pub fn write(store: &mut Store, code: u8) -> Result<()> {
     Ok(())
 }
 
-/// What PR_CC holds as the next character is stored.
+/// Gives what PR_CC holds as the next character is stored.
 pub fn next_place(store: &Store) -> u8 {
     Some(store.get(PR_CC) & !UNUSED).filter(|&place| place != END).unwrap_or(START | UNUSED)
 }
@@ -57,7 +57,7 @@ pub fn flush(store: &mut Store) -> Result<()> {
     print_rows(store, PRBUFF.0, 1)
 }
 
-/// Before a report. BREAK can't add another.
+/// Prints what is left before a report, to which BREAK can't add another.
 pub fn flush_if_used(store: &mut Store) {
     if store.get(PR_CC) & UNUSED == 0 {
         let _ = flush(store);
