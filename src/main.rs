@@ -1,11 +1,14 @@
 //! The `sinclair` command. Each subcommand is a file in `commands/`.
 
 mod commands;
-mod debug;
-mod frontend;
+mod desktop;
+mod folder;
+mod headless;
 mod markup;
 mod output;
-mod repl;
+mod results;
+mod setup;
+mod signals;
 mod source;
 mod write;
 

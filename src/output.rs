@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use sinclair_frontend::message::{Level, Message};
+
 /// Whether `stream` may be coloured.
 pub fn is_coloured(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
@@ -44,19 +46,16 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 pub fn error(message: impl Display) {
-    labelled("error", 31, message);
+    tell(Message::error(message));
 }
 
 pub fn warning(message: impl Display) {
-    labelled("warning", 33, message);
+    tell(Message::warning(message));
 }
 
 pub fn note(message: impl Display) {
-    labelled("note", 36, message);
+    tell(Message::note(message));
 }
-
-/// A message's label, colour and text.
-type Message = (&'static str, u8, String);
 
 static HELD: Mutex<Option<Vec<Message>>> = Mutex::new(None);
 
@@ -74,22 +73,28 @@ impl HeldMessages {
     }
 
     pub fn latest(&self) -> Option<String> {
-        held().as_ref()?.last().map(|(label, _, text)| format!("{label}: {text}"))
+        held().as_ref()?.last().map(|Message { level, text }| format!("{level}: {text}"))
     }
 }
 
 impl Drop for HeldMessages {
     fn drop(&mut self) {
         let messages = held().take();
-        messages.into_iter().flatten().for_each(|(label, colour, text)| labelled(label, colour, text));
+        messages.into_iter().flatten().for_each(tell);
     }
 }
 
-fn labelled(label: &'static str, colour: u8, message: impl Display) {
-    let message = printable(&message.to_string());
+/// Writes a message to standard error, as [`printable`] text.
+pub fn tell(Message { level: label, text }: Message) {
+    let message = printable(&text);
     if let Some(messages) = &mut *held() {
-        return messages.push((label, colour, message));
+        return messages.push(Message { level: label, text: message });
     }
+    let colour = match label {
+        Level::Error => 31,
+        Level::Warning => 33,
+        Level::Note => 36,
+    };
     let mut stderr = io::stderr().lock();
     // There is nowhere left to report a failure.
     let _ = if is_coloured(&stderr) {

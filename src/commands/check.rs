@@ -8,10 +8,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 use serde::Serialize;
+use sinclair_frontend::source::{LOST_TEXT, Source};
 use sinclair_interpreter::{Finding, Severity, TextError};
 
 use crate::output;
-use crate::source::{self, LOST_TEXT, Source, SourceArgs};
+use crate::source::{self, SourceArgs};
 
 const EXAMPLES: &str = "\
 Exit status: 0 if the machine would accept every line, 1 if not, 2 if a file cannot be read.
@@ -71,7 +72,8 @@ struct Diagnostic {
 pub fn execute(args: Args) -> Result<ExitCode> {
     let mut status = 0;
     for path in &args.files {
-        let opened = source::read(path).and_then(|bytes| args.source.choose(&path.display().to_string(), &bytes));
+        let opened =
+            source::read(path).and_then(|bytes| args.source.options()?.choose(&path.display().to_string(), &bytes));
         status = status.max(match opened.and_then(|source| check(&source, args.json)) {
             Ok(accepted) => u8::from(!accepted),
             Err(error) => {
@@ -84,7 +86,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
 }
 
 fn check(source: &Source, as_json: bool) -> Result<bool> {
-    source.tell();
+    source::tell(source);
     let mut diagnostics = Vec::new();
     if let Some((text, listing)) = &source.text {
         diagnostics.extend(listing.errors.iter().map(|error| Diagnostic::of_text(text, error)));

@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use sinclair_frontend::debug::Debugger;
+use sinclair_frontend::repl::Session;
+use sinclair_frontend::setup::Start;
 
-use crate::debug::Debugger;
-use crate::frontend::live::LiveOptions;
-use crate::frontend::setup::MachineOptions;
-use crate::repl::Session;
+use crate::desktop::{LiveOptions, Prompt};
+use crate::setup::MachineOptions;
+use crate::signals;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,8 +29,9 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<ExitCode> {
-    let setup = args.machine.open(&args.file)?.attended();
-    let mut session = Session::new(setup, &LiveOptions { mute: true, ..LiveOptions::default() }, true)?;
-    let mut debugger = Debugger::start(&mut session);
-    Ok(session.converse("debug> ", |session, line| debugger.obey(session, line)))
+    let setup = args.machine.attended(args.machine.open(&args.file)?);
+    let live = LiveOptions { mute: true, ..LiveOptions::default() };
+    let prompt = Box::new(Prompt::open(&setup, &live, false)?);
+    let mut session = Session::new(setup, prompt, super::repl::options(&args.machine, &live), Start::Running)?;
+    Ok(signals::exit_code((!Debugger::converse(&mut session)?).into()))
 }

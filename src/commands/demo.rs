@@ -44,7 +44,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         Some((_, listing)) if args.listing => output::print(listing)?,
         Some((name, listing)) => {
             return run::run(args.options, None, |machine| {
-                machine.with_source(machine.source.open_bytes(&format!("{name}.bas"), listing.as_bytes())?, None)
+                machine.with_source(machine.source.options()?.open(&format!("{name}.bas"), listing.as_bytes())?, None)
             });
         }
     }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use sinclair_frontend::source::Entry;
 use sinclair_interpreter::Content;
 
 use crate::output;
-use crate::source::{Entry, SourceArgs};
+use crate::source::{self, SourceArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,7 +37,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         output::print(contents(&args.source.programs(&args.file)?)?)?;
     } else {
         let source = args.source.open(&args.file)?;
-        source.tell();
+        source::tell(&source);
         output::print(source.to_text()?)?;
     }
     Ok(ExitCode::SUCCESS)
@@ -59,7 +60,7 @@ fn contents(entries: &[Entry]) -> Result<String> {
                     row(true, &entry.name, &format!("{} listing, {} lines", source.model, program.lines().count()))?;
                 }
                 Ok((source, Content::Tape(tape))) => {
-                    source.tell();
+                    source::tell(&source);
                     for file in tape.files(source.model) {
                         let is_program = file.program.is_some();
                         let name = file.name.as_deref().unwrap_or(if is_program { &entry.name } else { "" });

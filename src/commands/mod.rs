@@ -2,13 +2,13 @@
 
 mod check;
 mod completions;
-pub mod convert;
+mod convert;
 mod debug;
 mod demo;
 mod list;
 mod renumber;
 mod repl;
-pub mod run;
+mod run;
 mod survey;
 mod test;
 

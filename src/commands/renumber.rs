@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use sinclair_frontend::source::is_tape;
 use sinclair_interpreter::Renumbering;
 
-use crate::frontend::kind::Kind;
 use crate::output;
 use crate::source::{self, SourceArgs};
+use crate::write::kind::Kind;
 use crate::write::{self, Outputs};
 
 const EXAMPLES: &str = "\
@@ -54,12 +55,12 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<ExitCode> {
     let mut source = args.source.open(&args.file)?;
-    source.tell();
+    source::tell(&source);
     let mut how = Renumbering::default();
     (how.start, how.step, how.lines) = (args.start, args.step, args.from..=args.to.unwrap_or(u16::MAX));
 
     let outputs = Outputs::new(args.overwrite, [&args.file].into_iter().chain(&args.source.patch));
-    let to_tape = args.output.as_ref().is_some_and(|path| source::is_tape(&path.to_string_lossy()));
+    let to_tape = args.output.as_ref().is_some_and(|path| is_tape(&path.to_string_lossy()));
     let warnings = if let Some((text, listing)) = source.text.as_ref().filter(|_| !to_tape) {
         ensure!(args.source.patch.is_none(), "a text cannot keep its notation with --patch; convert it first");
         let (text, warnings) = listing.renumbered(text, &how).with_context(|| source.file.clone())?;

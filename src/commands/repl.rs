@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use sinclair_interpreter::Budget;
+use sinclair_frontend::repl::{Options, Session};
+use sinclair_frontend::setup::Start;
 use sinclair_machine::Model;
 
-use crate::frontend::live::{self, LiveOptions, Start};
-use crate::frontend::setup::MachineOptions;
-use crate::repl::Session;
+use crate::desktop::{self, LiveOptions, Prompt, Sitting};
+use crate::setup::MachineOptions;
+use crate::{signals, source};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,23 +46,18 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         None => args.machine.with_model(args.machine.source.machine.unwrap_or(Model::Zx48), Some(Path::new(".")))?,
     };
     if args.window || args.live.terminal {
-        setup.source.iter().for_each(crate::source::Source::tell);
-        let (files, mut observer) = Default::default();
-        return live::play(
-            setup,
-            &args.live,
-            args.machine.outputs(&args.file),
-            files,
-            Budget::UNLIMITED,
-            Start::Editing,
-            &mut observer,
-        )
-        .map(ExitCode::from);
+        setup.source.iter().for_each(source::tell);
+        let sitting =
+            Sitting { start: Start::Editing, outputs: args.machine.outputs(&args.file), ..Sitting::default() };
+        return desktop::play(setup, &args.machine, &args.live, sitting).map(signals::exit_code);
     }
     anyhow::ensure!(args.live.record.is_none() && args.live.scale.is_none(), "--record and --scale need --window");
-    let mut session = Session::new(setup.attended(), &args.live, false)?;
-    let lines = session.interpreter.program().lines().count();
-    let loaded = if lines > 0 { format!(", with {}", crate::repl::count(lines, "line")) } else { String::new() };
-    session.hint(&format!("Sinclair BASIC on a {}{loaded}. .help explains, and Ctrl-D leaves.", session.model()));
-    Ok(session.converse("> ", Session::obey))
+    let prompt = Box::new(Prompt::open(&setup, &args.live, false)?);
+    let options = options(&args.machine, &args.live);
+    let is_sound = Session::new(args.machine.attended(setup), prompt, options, Start::Editing)?.converse()?;
+    Ok(signals::exit_code((!is_sound).into()))
+}
+
+pub fn options(machine: &MachineOptions, live: &LiveOptions) -> Options {
+    Options { speed: live.speed, is_repeatable: machine.clock.is_some(), overwrites: machine.overwrite }
 }

@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
+use sinclair_frontend::explain;
+use sinclair_frontend::setup::{Setup, Start};
 use sinclair_interpreter::{Budget, End, Script};
 
-use crate::debug::observer::ObserverOptions;
-use crate::frontend::headless::Headless;
-use crate::frontend::live::{self, LiveOptions};
-use crate::frontend::results::{self, ResultFiles, Summary};
-use crate::frontend::setup::{MachineOptions, Setup};
-use crate::frontend::{explain, signals};
+use crate::desktop::{self, LiveOptions, Sitting};
+use crate::headless::Headless;
+use crate::results::logs::LogOptions;
+use crate::results::{self, ResultFiles, Summary};
+use crate::setup::MachineOptions;
 use crate::write::{self, Outputs};
-use crate::{output, source};
+use crate::{output, signals, source};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,9 +26,6 @@ Examples:
 
 Exit status: 0 finished, stopped or reached a limit; 1 an error report; 2 a file or usage error;
 3 waits for input or a tape; 4 needs a ROM routine.";
-
-/// As a shell reports a command that Ctrl-C ended.
-const INTERRUPTED: u8 = 130;
 
 /// Run a program in a window, in the terminal or headless
 #[derive(clap::Args)]
@@ -72,7 +70,7 @@ pub struct RunOptions {
     pub files: ResultFiles,
 
     #[command(flatten)]
-    pub observer: ObserverOptions,
+    pub logs: LogOptions,
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
@@ -91,16 +89,21 @@ pub fn run(
 ) -> Result<ExitCode> {
     let script = options.script.as_deref().map(|path| read_script(path, &mut options.machine)).transpose()?;
     let setup = open(&options.machine)?;
-    setup.source.iter().for_each(source::Source::tell);
+    setup.source.iter().for_each(source::tell);
     let budget = Budget { statements: options.max_statements, seconds: options.max_seconds };
     let mut outputs = options.machine.outputs(file.into_iter().chain(&options.script));
     let status = if options.headless || options.json || script.is_some() {
         run_headless(&options, outputs.repeatable(), &setup, script, budget)?
     } else {
-        let (files, mut observer) = (options.files.claim(&mut outputs)?, options.observer.open(&mut outputs)?);
-        live::play(setup, &options.live, outputs, files, budget, live::Start::Running, &mut observer)?
+        let (files, logs) = (options.files.claim(&mut outputs)?, options.logs.open(&mut outputs)?);
+        desktop::play(
+            setup,
+            &options.machine,
+            &options.live,
+            Sitting { start: Start::Running, budget, outputs, files, logs },
+        )?
     };
-    Ok(ExitCode::from(if signals::is_raised() { INTERRUPTED } else { status }))
+    Ok(signals::exit_code(status))
 }
 
 fn read_script(path: &Path, machine: &mut MachineOptions) -> Result<Script> {
@@ -116,17 +119,16 @@ fn run_headless(
     script: Option<Script>,
     budget: Budget,
 ) -> Result<u8> {
-    let (mut files, mut observer) = (options.files.claim(&mut outputs)?, options.observer.open(&mut outputs)?);
+    let (mut files, mut logs) = (options.files.claim(&mut outputs)?, options.logs.open(&mut outputs)?);
     let mut interpreter = setup.start(Headless::new(script))?;
     signals::catch()?;
-    interpreter.host_mut().operator.capture = files.capture()?;
-    interpreter.host_mut().tells = true;
-    let end = observer.run(&mut interpreter, budget);
+    interpreter.host_mut().user.capture = files.capture()?;
+    let end = logs.run(&mut interpreter, budget);
 
     // The files come first, since printing can block, or fail when the terminal has gone.
-    let capture = std::mem::take(&mut interpreter.host_mut().operator.capture);
+    let capture = std::mem::take(&mut interpreter.host_mut().user.capture);
     let finished = files.finish(&mut interpreter, capture);
-    let written = write::commit_finished(finished.into_iter().chain(observer.finish(&interpreter.program())));
+    let written = write::commit_finished(finished.into_iter().chain(logs.finish(&interpreter.program())));
     let printed = signals::uncaught(|| -> Result<()> {
         if options.json {
             Ok(output::print(serde_json::to_string_pretty(&Summary::new(&interpreter, end))? + "\n")?)
@@ -137,12 +139,12 @@ fn run_headless(
         }
     });
     explain::hardware_warnings(interpreter.machine()).iter().for_each(output::warning);
-    if interpreter.host().operator.is_stuck {
+    if interpreter.host().user.is_stuck {
         output::error("the run stopped there, since what followed would have gone to the wrong place");
     } else {
-        explain::tell(&interpreter, setup, end);
+        explain::explain(&interpreter, setup, end).into_iter().for_each(output::tell);
     }
-    let untaken = interpreter.host().operator.script.next_line().filter(|_| matches!(end, End::Report | End::Waiting));
+    let untaken = interpreter.host().user.script.next_line().filter(|_| matches!(end, End::Report | End::Waiting));
     if let Some((path, line)) = options.script.as_ref().zip(untaken) {
         output::note(format_args!("{}:{line}: the run ended before this step was taken", path.display()));
     }
@@ -150,10 +152,6 @@ fn run_headless(
         output::note("the program used the printer; --printer FILE keeps what it prints");
     }
     written.and(printed)?;
-    let desk = interpreter.host();
-    Ok(match explain::exit_status(end, interpreter.report()) {
-        0 if desk.operator.is_stuck => crate::FILE_OR_USAGE_ERROR,
-        0 => desk.failure_status(),
-        status => status,
-    })
+    let host = interpreter.host();
+    Ok(results::exit_status(end, interpreter.report(), host.user.is_stuck || host.has_failed()))
 }

@@ -10,6 +10,7 @@ mod repl;
 mod survey;
 #[cfg(unix)]
 mod terminal;
+mod typed_lines;
 #[cfg(target_os = "linux")]
 mod window;
 mod work;

@@ -25,6 +25,7 @@ impl Pty {
         command.cwd(folder.0.path());
         ["DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR"].into_iter().for_each(|name| command.env_remove(name));
         [("TERM", "xterm-256color")].iter().chain(environment).for_each(|(name, value)| command.env(name, value));
+        command.env("HOME", folder.0.path());
         let first_modes = format!("{:?}", pair.master.get_termios());
         let child = pair.slave.spawn_command(command).unwrap();
         let emulator = Arc::new(Mutex::new(vt100::Parser::new(24, 80, 0)));
@@ -40,6 +41,11 @@ impl Pty {
 
     pub fn press(&mut self, keys: &str) {
         self.keys.write_all(keys.as_bytes()).unwrap();
+    }
+
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.process_id().unwrap());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
     pub fn screen(&self) -> vt100::Screen {

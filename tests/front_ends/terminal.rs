@@ -98,8 +98,7 @@ fn a_signal_restores_the_terminal_and_finishes_the_files() {
     let folder = Folder::with("# machine: zx81\n10 LPRINT \"KEPT\"\n20 PRINT \"READY\"\n30 GOTO 30");
     let mut pty = Pty::start(&folder, "run a.bas --speed max --printer a.txt", &[]);
     pty.expect("READY");
-    let kill = format!("kill -TERM {}", pty.child.process_id().unwrap());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    pty.signal("TERM");
     assert_eq!((pty.finish(), &*folder.text("a.txt")), (130, "KEPT\n"));
 }
 

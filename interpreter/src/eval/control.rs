@@ -87,6 +87,15 @@ impl Evaluator {
         flow
     }
 
+    /// Takes every return address off the GO SUB stack. Says whether there was any.
+    pub(crate) fn forget_go_subs(&mut self) -> bool {
+        let (bottom, length) = (self.store.stack, self.store.return_length());
+        let mut entries = self.store.bytes_from(bottom.wrapping_add(2)).chunks_exact(length.into());
+        let count = entries.position(|entry| entry[1] == END_OF_GO_SUBS).unwrap_or(0) as u16;
+        self.move_error_address(bottom.wrapping_add(count * length));
+        count > 0
+    }
+
     pub(super) fn continue_program(&self) -> Result<Flow> {
         let line = self.store.get(self.store.map.oldppc);
         match self.store.map.statements {

@@ -7,16 +7,16 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
+use sinclair_frontend::host::DiskHost;
+use sinclair_frontend::source::{Entry, Source};
+use sinclair_frontend::{explain, picture};
 use sinclair_interpreter::{Budget, End, Finding, Interpreter, Report, Severity};
 use walkdir::DirEntry;
 
 use super::Trial;
 use super::hardware::{self, Listener};
 use super::monkey::Monkey;
-use crate::frontend::desk::Desk;
-use crate::frontend::setup::MachineOptions;
-use crate::frontend::{explain, picture};
-use crate::source::{Entry, Source};
+use crate::setup::MachineOptions;
 
 const MOST_WARNINGS: usize = 10;
 const LONGEST_LINE: usize = 300;
@@ -151,14 +151,14 @@ impl Record {
         Ok(())
     }
 
-    fn judge(&mut self, end: End, interpreter: &Interpreter<Desk<Monkey>>) {
-        let (desk, running) = (interpreter.host(), interpreter.position().map(|(line, _)| line));
+    fn judge(&mut self, end: End, interpreter: &Interpreter<DiskHost<Monkey>>) {
+        let (host, running) = (interpreter.host(), interpreter.position().map(|(line, _)| line));
         let report = interpreter.report().filter(|_| end == End::Report);
         self.report = report.map(|report| report.text.clone());
         (self.outcome, self.line, self.detail) = match (end, report) {
             (_, Some(reported)) if reported.report.is_error() => {
                 let meaning = reported.report.meaning(interpreter.machine().model().family());
-                let circumstance = match (&desk.missing, desk.operator.last_answer) {
+                let circumstance = match (&host.missing, host.user.last_answer) {
                     (Some(name), _) if reported.report == Report::InvalidFileName => format!("; it wants {name}"),
                     (_, Some(answer)) => format!("; the last made-up answer was {answer}"),
                     _ => String::new(),

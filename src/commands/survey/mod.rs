@@ -16,9 +16,9 @@ use serde::Serialize;
 use walkdir::{DirEntry, WalkDir};
 
 use self::examine::{Outcome, Record};
-use crate::frontend::kind::Kind;
+use crate::output;
+use crate::write::kind::Kind;
 use crate::write::{self, Outputs};
-use crate::{output, source};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -104,7 +104,7 @@ fn is_visible(entry: &DirEntry) -> bool {
 
 /// A broken link is kept, to be reported. A pipe is not, as reading it would wait for ever.
 fn may_hold_programs(entry: &DirEntry) -> bool {
-    source::may_hold_programs(&entry.file_name().to_string_lossy())
+    sinclair_frontend::source::may_hold_programs(&entry.file_name().to_string_lossy())
         && entry.path().metadata().map_or(true, |metadata| metadata.is_file())
 }
 

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
+use sinclair_frontend::host::User;
 use sinclair_interpreter::{Context, Deadline, Host, Keystroke, Program, Prompt, Reply};
 use sinclair_machine::{Joystick, Keys, Machine};
 
@@ -55,6 +56,8 @@ impl Monkey {
         }
     }
 }
+
+impl User for Monkey {}
 
 impl Host for Monkey {
     fn deadline(&self, _: &Context) -> Deadline {

@@ -1,10 +1,9 @@
 //! What a run left, as the text and pictures that are kept as its golden.
 
 use anyhow::{Result, ensure};
+use sinclair_frontend::picture;
 use sinclair_interpreter::screen_rows;
 use sinclair_machine::{Family, Machine, Model};
-
-use crate::frontend::picture;
 
 /// Starts the line that names a section.
 pub const HEADING: &str = "== ";

@@ -16,8 +16,8 @@ use rayon::prelude::*;
 
 use self::discover::Scenario;
 use self::golden::Golden;
-use crate::frontend::kind::Kind;
 use crate::output;
+use crate::write::kind::Kind;
 use crate::write::{self, Output, Outputs};
 
 const EXAMPLES: &str = "\

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
+use sinclair_frontend::explain::explain;
 use sinclair_interpreter::{Budget, End, Script};
 
 use super::discover::Scenario;
 use super::golden::Golden;
-use crate::frontend::explain::explain;
-use crate::frontend::setup::MachineOptions;
+use crate::setup::MachineOptions;
 use crate::source;
 
 /// How the run ended, and all that it left. It is an error not to end in time, or to leave a step untaken.
@@ -31,7 +31,7 @@ pub fn play(scenario: &Scenario, max_seconds: u32, is_first_format: bool) -> Res
         interpreter.machine_mut().use_first_font();
     }
     let end = interpreter.run(Budget { statements, seconds: Some(max_seconds as f64) });
-    let script = &interpreter.host().operator;
+    let script = &interpreter.host().user;
     let ending = match (end, interpreter.report()) {
         (End::Report, Some(report)) => format!("report {}", report.text),
         (End::Interrupted, _) => "the script's end step".to_owned(),
@@ -47,7 +47,9 @@ pub fn play(scenario: &Scenario, max_seconds: u32, is_first_format: bool) -> Res
             "still running at the limit of {max_seconds} emulated seconds\n{}",
             untaken.unwrap_or("Finish the script with `wait TEXT` and `end`, or raise --max-seconds.".to_owned())
         ),
-        (End::Report, Some(untaken)) => format!("{untaken}\n{}", explain(&interpreter, &setup, end).unwrap_or(ending)),
+        (End::Report, Some(untaken)) => {
+            format!("{untaken}\n{}", explain(&interpreter, &setup, end).map_or(ending, |it| it.text))
+        }
         (_, Some(untaken)) => format!("{untaken}\nend: {ending}"),
         (_, None) => return Ok((ending.clone(), Golden::new(script.snapshots(), &ending, interpreter.machine())?)),
     };

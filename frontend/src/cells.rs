@@ -1,0 +1,120 @@
+//! A picture as character cells, for a terminal.
+//!
+//! A cell that is a glyph of the font in use, or a block graphic, becomes that character. Any other becomes braille,
+//! with a dot for every four pixels by two.
+
+use std::collections::HashMap;
+
+use sinclair_machine::{Family, Frame, Machine};
+
+const CHARS: u16 = 23606;
+/// ZX81 codes from 8. Few terminal fonts have the half greys, so a lighter grey stands for them.
+const ZX81_TEXT: &str = "▒░░\"£$:?()><=+-*/;,.0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/// The blocks are in order of their quarters: 1 top left, 2 top right, 4 bottom left, 8 bottom right.
+const BLOCKS: &str = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█";
+const BRAILLE: u32 = 0x2800;
+/// The bit of each braille dot, by row and column.
+const DOTS: [[u8; 2]; 4] = [[0, 3], [1, 4], [2, 5], [6, 7]];
+
+type Shape = [u8; 8];
+
+/// One character of the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    /// The character that looks most like it.
+    pub character: char,
+    /// The character's colour, as an index of [`Frame::PALETTE`].
+    pub ink: u8,
+    /// The colour behind it.
+    pub paper: u8,
+}
+
+impl Cell {
+    /// Makes a cell that is all of one colour.
+    pub fn blank(colour: u8) -> Self {
+        Self { character: ' ', ink: if is_light(colour) { 0 } else { 7 }, paper: colour }
+    }
+
+    /// Says whether it is light on dark, which is the inverse of how these machines start.
+    pub fn is_inverse(self) -> bool {
+        self.ink % 8 > self.paper % 8
+    }
+}
+
+/// The colours' numbers are in order of brightness.
+fn is_light(colour: u8) -> bool {
+    colour % 8 >= 4
+}
+
+/// Gives 24 rows of 32 cells, or of 64.
+pub fn cells(machine: &Machine, frame: &Frame) -> Vec<Vec<Cell>> {
+    let glyphs = glyphs(machine);
+    let row = |row| (0..32 * frame.scale()).map(|column| cell(pixels(frame, row, column), &glyphs)).collect();
+    (0..24).map(row).collect()
+}
+
+fn glyphs(machine: &Machine) -> HashMap<Shape, char> {
+    let font = machine.model().font_address();
+    let shapes =
+        |start: u16| (0..).map(move |n: u16| machine.memory.array(machine.memory.decode(start.wrapping_add(n * 8))));
+    let mut glyphs: HashMap<_, _> = match machine.model().family() {
+        Family::Zx81 => ZX81_TEXT.chars().zip(shapes(font + 8 * 8)).map(|(text, shape)| (shape, text)).collect(),
+        Family::Spectrum => {
+            let text = || (' '..='~').map(|text| if text == '`' { '£' } else { text }).chain(['©']);
+            let fonts = [machine.memory.word(CHARS).wrapping_add(256), font].into_iter();
+            fonts.flat_map(|font| text().zip(shapes(font))).map(|(text, shape)| (shape, text)).collect()
+        }
+    };
+    let half = |quarters: usize| [0x00, 0xF0, 0x0F, 0xFF][quarters & 3];
+    let block = |quarters: usize| std::array::from_fn(|line| half(quarters >> (line / 4 * 2)));
+    glyphs.extend(BLOCKS.chars().enumerate().map(|(quarters, text)| (block(quarters), text)));
+    glyphs
+}
+
+fn pixels(frame: &Frame, row: usize, column: usize) -> [[u8; 8]; 8] {
+    std::array::from_fn(|line| {
+        let y = (Frame::BORDER_HEIGHT + row * 8 + line) * frame.scale();
+        let start = y * frame.width() + Frame::BORDER_WIDTH * frame.scale() + column * 8;
+        std::array::from_fn(|x| frame.pixels()[start + x])
+    })
+}
+
+fn cell(pixels: [[u8; 8]; 8], glyphs: &HashMap<Shape, char>) -> Cell {
+    let all = pixels.as_flattened();
+    let Some(&other) = all.iter().find(|&&colour| colour != all[0]) else { return Cell::blank(all[0]) };
+    let (dark, light) = if other % 8 < all[0] % 8 { (other, all[0]) } else { (all[0], other) };
+    let shape = |ink: u8| pixels.map(|line| line.iter().fold(0, |bits, &colour| bits << 1 | u8::from(colour == ink)));
+    let as_glyph = |(ink, paper)| Some(Cell { character: *glyphs.get(&shape(ink))?, ink, paper });
+    [(dark, light), (light, dark)].into_iter().find_map(as_glyph).unwrap_or_else(|| {
+        let is_mostly_dark = all.iter().filter(|&&colour| colour == dark).count() > all.len() / 2;
+        let (ink, paper) = if is_mostly_dark { (light, dark) } else { (dark, light) };
+        Cell { character: braille(shape(ink)), ink, paper }
+    })
+}
+
+fn braille(shape: Shape) -> char {
+    let dots = shape.as_chunks().0.iter().zip(DOTS).fold(0, |dots, ([upper, lower], [left, right])| {
+        dots | u32::from((upper | lower) & 0xF0 != 0) << left | u32::from((upper | lower) & 0x0F != 0) << right
+    });
+    char::from_u32(BRAILLE + dots).unwrap_or(' ')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use sinclair_machine::Model;
+
+    #[test]
+    fn letters_inverses_blocks_and_pixels() {
+        let mut machine = Machine::new(Model::Zx48, 16);
+        let letter: Shape = machine.memory.array(Model::Zx48.font_address() + 33 * 8);
+        let shapes = [letter, letter.map(|bits| !bits), [0x0F; 8], [0x80, 0, 0, 0, 0, 0, 0, 1], [0xFF; 8]];
+        for (column, shape) in (0..).zip(shapes) {
+            (0..).zip(shape).for_each(|(line, bits)| machine.poke(0x4000 + line * 256 + column, bits));
+            machine.poke(0x5800 + column, 6 << 3 | 2);
+        }
+        let row = &cells(&machine, &machine.frame())[0];
+        let seen: Vec<_> = row[..5].iter().map(|cell| (cell.character, cell.paper, cell.is_inverse())).collect();
+        assert_eq!(seen, [('A', 6, false), ('A', 2, true), ('▐', 6, false), ('⢁', 6, false), (' ', 2, true)]);
+    }
+}

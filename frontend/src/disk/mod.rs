@@ -1,0 +1,206 @@
+//! The folder that stands for a disk, and the folder that saves go to.
+//!
+//! A program is untrusted. To read, its name is only compared with the folder's own entries, never made into a path.
+//! To save, it is reduced to harmless characters, and whatever the save would lose is first kept as a backup.
+
+mod deck;
+mod saves;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use anyhow::{Result, ensure};
+
+pub(crate) use self::deck::Deck;
+pub(crate) use self::saves::holds_program;
+
+/// The longest file that is read, and the most that a run's saves and backups may hold together.
+pub const MOST_BYTES: usize = 16 << 20;
+const MOST_FILES: usize = 1000;
+/// After this many backups of one file, a run reuses the last of them.
+const MOST_BACKUPS: usize = 10;
+
+/// Somewhere that files are kept by name. It is asked to read only names that it has listed, and to write only harmless ones.
+pub trait Folder {
+    /// Names the folder, for messages.
+    fn name(&self) -> String;
+
+    /// Lists the files that a program may see.
+    fn files(&self) -> Vec<String>;
+
+    /// Reads one of them.
+    fn read(&self, file: &str) -> Result<Vec<u8>>;
+
+    /// Writes a file whole or not at all, and gives its name as the user should see it.
+    fn write(&self, file: &str, bytes: &[u8]) -> Result<String>;
+
+    /// Says whether anything has this name, be it listed or not.
+    fn is_taken(&self, file: &str) -> bool {
+        self.files().iter().any(|own| own == file)
+    }
+
+    /// Fails if whatever has this name must not be replaced.
+    fn check_replaceable(&self, _file: &str) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// The files that a program can load, and what it has saved.
+#[derive(Clone, Default)]
+pub struct Disk {
+    folder: Option<Rc<dyn Folder>>,
+    save_folder: Option<Rc<dyn Folder>>,
+    overwrite: bool,
+    /// Files that ship with `sinclair`. They come after the folder's own.
+    bundled: Vec<(&'static str, &'static [u8])>,
+    /// What this run has saved, by its file's name in lower case. It can be loaded even if it was not written.
+    saved: BTreeMap<String, Saved>,
+    /// The headers that have been saved since the last [`Self::end_batch`].
+    batch: Vec<Vec<u8>>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Saved {
+    name: String,
+    bytes: Vec<u8>,
+    is_written: bool,
+    /// The name and length of each backup that this run has made.
+    backups: Vec<(String, usize)>,
+}
+
+/// Where a save went.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Written {
+    /// The file, as [`Folder::write`] names it.
+    pub path: String,
+    /// Where the earlier file was kept, if the save would have lost any of it.
+    pub backup: Option<String>,
+}
+
+impl Disk {
+    /// Makes a disk that reads from `folder`, and writes nothing.
+    pub fn new(folder: Option<Rc<dyn Folder>>) -> Self {
+        Self { folder, ..Self::default() }
+    }
+
+    /// Lets saves be written to `folder`. With `overwrite`, no backups are kept.
+    pub fn save_in(&mut self, folder: Rc<dyn Folder>, overwrite: bool) {
+        (self.save_folder, self.overwrite) = (Some(folder), overwrite);
+    }
+
+    /// Lets saves be written to the disk's own folder, unless they have one.
+    pub fn save_in_own_folder(&mut self, overwrite: bool) {
+        (self.save_folder, self.overwrite) = (self.save_folder.take().or(self.folder.clone()), overwrite);
+    }
+
+    pub(crate) fn inherit(&mut self, old: &mut Self) {
+        self.saved = std::mem::take(&mut old.saved);
+    }
+
+    /// Adds a file that ships with `sinclair`.
+    pub fn bundle(&mut self, name: &'static str, bytes: &'static [u8]) {
+        self.bundled.push((name, bytes));
+    }
+
+    /// Names the folder that it reads from.
+    pub fn folder_name(&self) -> Option<String> {
+        self.folder.as_ref().map(|folder| folder.name())
+    }
+
+    /// Lists all that can be loaded, in order of name.
+    pub fn catalogue(&self) -> Vec<String> {
+        let bundled = self.bundled.iter().map(|(name, _)| name.to_string());
+        let in_folder = self.folder.iter().flat_map(|folder| folder.files());
+        let mut names: Vec<_> =
+            in_folder.chain(self.saved.values().map(|saved| saved.name.clone())).chain(bundled).collect();
+        names.sort_by_key(|name| name.to_lowercase());
+        names.dedup_by_key(|name| name.to_lowercase());
+        names
+    }
+
+    /// Gives what was last saved under the name, or else the file that has it, in any letter case.
+    pub fn load(&self, name: &str) -> Option<Vec<u8>> {
+        let bundled = || self.bundled.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|file| file.1.into());
+        let names = [saves::distinct(name), name.to_owned(), saves::harmless(name)];
+        names.iter().find_map(|name| self.find(name)).map(|(_, bytes)| bytes).or_else(bundled)
+    }
+
+    /// Gives a file's own spelling of `name`, and its bytes.
+    fn find(&self, name: &str) -> Option<(String, Vec<u8>)> {
+        let unwritten = self.saved.get(&name.to_lowercase()).filter(|saved| !saved.is_written);
+        unwritten.map(|saved| (saved.name.clone(), saved.bytes.clone())).or_else(|| {
+            let mut folders = [&self.save_folder, &self.folder].into_iter().flatten();
+            let (folder, file) = folders.find_map(|folder| Some((folder, find(&**folder, name)?)))?;
+            folder.read(&file).ok().map(|bytes| (file, bytes))
+        })
+    }
+
+    /// Says that the saves so far are not part of a sequence with those to come.
+    pub fn end_batch(&mut self) {
+        self.batch.clear();
+    }
+
+    /// Gives `None` if there is no folder to save in.
+    pub fn save(&mut self, name: &str, bytes: &[u8]) -> Result<Option<Written>> {
+        let (file, old) = self.file_for(name, bytes);
+        let merged = old.filter(|_| saves::is_tap(name)).and_then(|old| saves::merged(&old, bytes, &self.batch));
+        self.batch.extend(saves::first_header(bytes).filter(|header| !self.batch.contains(header)));
+        let (key, bytes) = (file.to_lowercase(), merged.unwrap_or_else(|| bytes.to_vec()));
+        let size = |(own, saved): (&String, &Saved)| {
+            saved.backups.iter().map(|backup| backup.1).sum::<usize>() + if *own == key { 0 } else { saved.bytes.len() }
+        };
+        let has_room = self.saved.iter().map(size).sum::<usize>() + bytes.len() <= MOST_BYTES;
+        let has_place = self.saved.len() < MOST_FILES || self.saved.contains_key(&key);
+        ensure!(has_room && has_place, "a run may save {MOST_FILES} files or {} MiB", MOST_BYTES >> 20);
+
+        let mut saved = Saved { name: file, bytes, ..self.saved.get(&key).cloned().unwrap_or_default() };
+        let written = self.save_folder.as_ref().map(|folder| saved.write(&**folder, self.overwrite)).transpose()?;
+        self.saved.insert(key, Saved { is_written: written.is_some(), ..saved });
+        Ok(written)
+    }
+
+    /// Gives the file that a save belongs in, and what that holds now.
+    fn file_for(&self, name: &str, bytes: &[u8]) -> (String, Option<Vec<u8>>) {
+        let distinct = saves::distinct(name);
+        match (self.find(&distinct), saves::harmless(name) == name) {
+            (Some((file, old)), _) => (file, Some(old)),
+            (None, true) => match self.find(name) {
+                Some((file, old)) if saves::belongs_in(name, bytes, &file, &old) => (file, Some(old)),
+                Some(_) => (distinct, None),
+                None => (name.to_owned(), None),
+            },
+            (None, false) => (distinct, None),
+        }
+    }
+}
+
+impl Saved {
+    fn write(&mut self, folder: &dyn Folder, overwrite: bool) -> Result<Written> {
+        let mut backup = None;
+        if folder.is_taken(&self.name) {
+            folder.check_replaceable(&self.name)?;
+            let old = folder.read(&self.name)?;
+            let is_lost = old != self.bytes && !(saves::is_tap(&self.name) && saves::keeps_all(&old, &self.bytes));
+            backup = (is_lost && !overwrite).then(|| self.back_up(folder, &old)).transpose()?;
+        }
+        Ok(Written { path: folder.write(&self.name, &self.bytes)?, backup })
+    }
+
+    fn back_up(&mut self, folder: &dyn Folder, old: &[u8]) -> Result<String> {
+        let name = if self.backups.len() < MOST_BACKUPS {
+            (1..)
+                .map(|number| saves::backup(&self.name, number))
+                .find(|name| !folder.is_taken(name))
+                .unwrap_or_default()
+        } else {
+            self.backups.pop().unwrap_or_default().0
+        };
+        self.backups.push((name.clone(), old.len()));
+        folder.write(&name, old)
+    }
+}
+
+/// Gives the folder's own spelling of a name. Among names that differ only in case, the exact one wins.
+fn find(folder: &dyn Folder, name: &str) -> Option<String> {
+    folder.files().into_iter().filter(|own| own.eq_ignore_ascii_case(name)).min_by_key(|own| (own != name, own.clone()))
+}

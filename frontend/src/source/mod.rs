@@ -1,0 +1,139 @@
+//! A user's file as a program: a listing, a web page, a tape, or a `.zip` of those. [`OpenOptions`] reads its bytes,
+//! and [`Source::encode`] writes it out again in any format.
+
+mod encode;
+mod names;
+mod open;
+mod zip;
+
+use anyhow::{Context, Result, bail};
+use sinclair_interpreter::{Content, Finding, Listing, Program, Tape, TextError};
+use sinclair_machine::Model;
+
+pub use self::encode::Encoded;
+pub use self::names::{extension, is_tape, may_hold_programs, stem};
+pub use self::open::{Entry, OpenOptions, Patch};
+use crate::message::Message;
+
+/// What to say of a line that a web page has damaged.
+pub const LOST_TEXT: &str = "text was probably lost between a < and the next >, which a web page takes for a tag. \
+                             Write the lines out in a file, and give it with --patch";
+
+/// A program that is ready to run.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// The file's name for messages, with the member's after it if it is a zip.
+    pub file: String,
+    /// The program's own name, or else its file's.
+    pub name: String,
+    /// The machine that it is for.
+    pub model: Model,
+    /// The listing, or the tape wound to the program.
+    pub content: Content,
+    /// The devices named in `# attach:` lines.
+    pub attachments: Vec<String>,
+    /// What was guessed or assumed.
+    pub notes: Vec<String>,
+    /// Faults in the file that did not keep it from being read.
+    pub warnings: Vec<String>,
+    /// If the tape was wound on, this is the block that it was wound to, and all of it.
+    whole_tape: Option<(usize, Tape)>,
+    /// For a text, this is all of it, and how it was read.
+    pub text: Option<(String, Listing)>,
+}
+
+impl Source {
+    /// Gives its warnings and notes, for the user to be told once.
+    pub fn messages(&self) -> Vec<Message> {
+        let warnings = self.warnings.iter().map(|warning| Message::warning(format_args!("{}: {warning}", self.file)));
+        warnings.chain(self.notes.iter().map(|note| Message::note(format_args!("{}: {note}", self.file)))).collect()
+    }
+
+    /// Gives the listing's program, or the first on the tape.
+    pub fn program(&self) -> Result<Program> {
+        match &self.content {
+            Content::Listing(program) => Ok(program.clone()),
+            Content::Tape(tape) => {
+                (tape.files(self.model).into_iter().find_map(|file| file.program)).with_context(|| {
+                    format!("{} holds no BASIC program; `sinclair list --blocks` shows what it has", self.file)
+                })
+            }
+        }
+    }
+
+    /// Gives the program in our own text form.
+    pub fn to_text(&self) -> Result<String> {
+        let attachments: String = self.attachments.iter().map(|device| format!("# attach: {device}\n")).collect();
+        Ok(attachments + &self.program()?.to_text())
+    }
+
+    /// Gives what `sinclair check` finds in the program.
+    pub fn findings(&self) -> Result<Vec<Finding>> {
+        let program = self.program()?;
+        Ok(if self.text.as_ref().is_some_and(|text| text.1.is_page) { program.check_page() } else { program.check() })
+    }
+
+    /// Gives the row of the text where a line stands.
+    pub fn row_of(&self, line: u16) -> Option<usize> {
+        self.text.as_ref().and_then(|text| text.1.row_of(line))
+    }
+
+    /// If a run that failed at `line` may have met text that a web page lost, says what happened and how to mend it.
+    pub fn damage_hint(&self, line: u16) -> Option<String> {
+        self.text.as_ref()?;
+        let findings = self.findings().ok()?;
+        let damaged = |finding: &&Finding| finding.is_lost_text;
+        // What a lost line would have set is missed further on.
+        let culprit = match findings.iter().filter(|finding| finding.line == line).max_by_key(damaged)? {
+            finding if finding.is_lost_text => finding,
+            _ => findings.iter().filter(damaged).rfind(|finding| finding.line < line)?,
+        };
+        Some(format!("line {} looks damaged ({}): {LOST_TEXT}", culprit.line, culprit.message))
+    }
+
+    /// Merges the lines of `text` over the program.
+    pub fn patch(&mut self, text: &str) -> Result<(), TextError> {
+        if let Ok(mut program) = self.program() {
+            program.patch(text)?;
+            self.replace_program(program);
+        }
+        Ok(())
+    }
+
+    /// Puts another program in the place of [`Self::program`].
+    pub fn replace_program(&mut self, program: Program) {
+        program.name().iter().for_each(|name| self.name = (*name).to_owned());
+        match &mut self.content {
+            Content::Listing(old) => *old = program,
+            Content::Tape(tape) => {
+                let first = tape.files(self.model).into_iter().find(|file| file.program.is_some());
+                first.iter().for_each(|file| tape.replace_program(file.block, &program));
+            }
+        }
+    }
+
+    /// Gives the same with the whole of its tape, and its program in its place there.
+    pub fn rewound(&self) -> Result<Self> {
+        let Some((block, mut tape)) = self.whole_tape.clone() else { return Ok(self.clone()) };
+        tape.replace_program(block, &self.program()?);
+        Ok(Self { content: Content::Tape(tape), whole_tape: None, ..self.clone() })
+    }
+
+    fn without_errors(self) -> Result<Self> {
+        match self.text.as_ref().map(|text| &text.1.errors[..]) {
+            Some([only]) => bail!(located(&self.file, only)),
+            Some([first, more @ ..]) => {
+                bail!("{} (`sinclair check` shows {} more)", located(&self.file, first), more.len())
+            }
+            _ => Ok(self),
+        }
+    }
+}
+
+/// Words an error with its file, row and column before it.
+pub fn located(file: &str, error: &TextError) -> String {
+    match error.row {
+        0 => format!("{file}: {}", error.cause),
+        row => format!("{file}:{row}:{}: {}", error.column, error.cause),
+    }
+}

@@ -1,0 +1,211 @@
+//! Finds the programs in a file's bytes, and opens the one that is wanted.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use sinclair_interpreter::{Content, Listing, Notation, Tape};
+use sinclair_machine::Model;
+
+use super::zip::unzip;
+use super::{Source, extension, is_tape, located, stem};
+
+/// How to read a file. Whatever is unset is told from the file itself.
+#[derive(Clone, Debug, Default)]
+pub struct OpenOptions {
+    /// The machine that the program is for.
+    pub machine: Option<Model>,
+    /// How a listing is written.
+    pub notation: Option<Notation>,
+    /// Which program of a tape, zip or page, by its number from 1 or its name.
+    pub program: Option<String>,
+    /// Lines to merge over the program.
+    pub patch: Option<Patch>,
+}
+
+/// A listing whose lines replace a program's.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    /// Its file's name, for messages.
+    pub file: String,
+    /// The listing.
+    pub text: String,
+}
+
+impl OpenOptions {
+    /// Opens the program that the options choose. The extension of `file` tells its type. It is for the caller to pass
+    /// on [`Source::messages`].
+    pub fn open(&self, file: &str, bytes: &[u8]) -> Result<Source> {
+        self.choose(file, bytes)?.without_errors()
+    }
+
+    /// Does as [`Self::open`] does, but rows of a text that cannot be read are left in its listing's `errors`.
+    pub fn choose(&self, file: &str, bytes: &[u8]) -> Result<Source> {
+        let mut entries = self.entries(file, bytes)?;
+        let index = match &self.program {
+            Some(wanted) => find(&entries, wanted).with_context(|| file.to_owned())?,
+            // LOAD "" takes the first program of a tape, and that may load the rest.
+            None if entries.iter().all(|entry| entry.on_tape.is_some() && entry.file == entries[0].file) => 0,
+            None if entries.len() == 1 => 0,
+            None => bail!("{file} holds {} programs; choose one with --program:\n{}", entries.len(), menu(&entries)),
+        };
+        let others = entries.len() - 1;
+        let mut source = entries.swap_remove(index).open(self.program.is_some())?;
+        if others > 0 && self.program.is_none() {
+            source.notes.push(format!("the tape has {others} more programs after this one; --program chooses"));
+        }
+        if let Some(Patch { file, text }) = &self.patch {
+            source.patch(text).map_err(|error| anyhow!(located(file, &error)))?;
+        }
+        Ok(source)
+    }
+
+    /// Lists every program in a file, in the order that `--program N` counts. An error is one of the whole file.
+    pub fn entries(&self, file: &str, bytes: &[u8]) -> Result<Vec<Entry>> {
+        if !bytes.starts_with(b"PK\x03\x04") && extension(file) != "zip" {
+            return self.entries_of_member(file, bytes);
+        }
+        let mut entries = Vec::new();
+        for (member, bytes) in unzip(bytes).with_context(|| file.to_owned())? {
+            let file = format!("{file}/{member}");
+            match self.entries_of_member(&file, &bytes) {
+                Ok(found) => entries.extend(found),
+                // Texts beside a program are mostly its instructions.
+                Err(_) if !is_tape(&member) && extension(&member) != "bas" => {}
+                Err(error) => entries.push(Entry { name: stem(&file), file, on_tape: None, found: Err(error) }),
+            }
+        }
+        ensure!(!entries.is_empty(), "{file} holds no listing, and no .p, .tap or .tzx file");
+        Ok(entries)
+    }
+
+    fn entries_of_member(&self, file: &str, bytes: &[u8]) -> Result<Vec<Entry>> {
+        let tape = match extension(file).as_str() {
+            _ if bytes.starts_with(b"ZXTape!") => Tape::from_tzx(bytes),
+            "tzx" => Tape::from_tzx(bytes),
+            "tap" => Tape::from_tap(bytes),
+            "p" | "81" | "p81" => Tape::from_p(bytes),
+            _ => return self.entries_of_text(file, bytes),
+        };
+        self.entries_of_tape(file, tape.with_context(|| file.to_owned())?)
+    }
+
+    fn entries_of_text(&self, file: &str, bytes: &[u8]) -> Result<Vec<Entry>> {
+        let text = str::from_utf8(bytes).map_err(|error| {
+            let row = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+            anyhow!("{file}:{row}: this is not UTF-8 text; save it as UTF-8, or name a tape .p, .tap or .tzx")
+        })?;
+        let by_extension = match extension(file).as_str() {
+            "b81" => Some((Model::Zx81, Notation::EightyOne)),
+            "b82" => Some((Model::Zx48, Notation::EightyOne)),
+            _ => None,
+        };
+        let (model, notation) = by_extension.unzip();
+        let listings = Listing::read(text, self.machine.or(model), self.notation.or(notation));
+        let entry = |listing: Listing| {
+            let model = listing.program.model();
+            let source = Source {
+                file: file.to_owned(),
+                name: listing.program.name().map_or_else(|| stem(file), str::to_owned),
+                model,
+                content: Content::Listing(listing.program.clone()),
+                attachments: listing.attachments.clone(),
+                notes: listing
+                    .model_is_guess
+                    .then(|| guessed(model))
+                    .into_iter()
+                    .chain(listing.notes.clone())
+                    .collect(),
+                warnings: Vec::new(),
+                whole_tape: None,
+                text: Some((text.to_owned(), listing)),
+            };
+            Entry { file: file.to_owned(), name: source.name.clone(), on_tape: None, found: Ok(source.into()) }
+        };
+        Ok(listings.map_err(|error| anyhow!(located(file, &error)))?.into_iter().map(entry).collect())
+    }
+
+    fn entries_of_tape(&self, file: &str, tape: Tape) -> Result<Vec<Entry>> {
+        // The archives name their files like "Zombies (1981)(TS1000).zip".
+        let is_named = |model: &Model| file.to_ascii_lowercase().contains(&format!("({model})"));
+        let named = Model::ALL.iter().copied().filter(|model| model.family() == tape.family()).find(is_named);
+        let likely = named.unwrap_or_else(|| tape.likely_model());
+        let model = self.machine.unwrap_or(likely);
+        ensure!(model.family() == tape.family(), "{file} is a tape for the {likely}, which the {model} cannot load");
+        let files = tape.files(model);
+        let source = Arc::new(Source {
+            file: file.to_owned(),
+            name: stem(file),
+            model,
+            attachments: Vec::new(),
+            notes: (self.machine.is_none() && matches!(model, Model::Ts1000 | Model::Ts2068))
+                .then(|| guessed(model))
+                .into_iter()
+                .collect(),
+            warnings: tape.warnings().iter().map(ToString::to_string).collect(),
+            content: Content::Tape(tape),
+            whole_tape: None,
+            text: None,
+        });
+        let mut programs: Vec<_> =
+            files.into_iter().filter(|file| file.program.is_some()).map(|it| (it.name, it.block)).collect();
+        if programs.is_empty() {
+            programs.push((None, 0));
+        }
+        let entry = |(name, block): (Option<String>, usize)| Entry {
+            file: file.to_owned(),
+            name: name.filter(|name| !name.is_empty()).unwrap_or_else(|| stem(file)),
+            on_tape: Some(block),
+            found: Ok(source.clone()),
+        };
+        Ok(programs.into_iter().map(entry).collect())
+    }
+}
+
+/// One of the programs in a file.
+#[derive(Debug)]
+pub struct Entry {
+    /// The file's name, as in [`Source::file`].
+    pub file: String,
+    /// The program's own name, or else its file's.
+    pub name: String,
+    /// The block where it starts, if it is on a tape.
+    pub on_tape: Option<usize>,
+    /// What was read, which the programs of one tape share.
+    pub found: Result<Arc<Source>>,
+}
+
+impl Entry {
+    /// Gives the program, or what is wrong with it.
+    pub fn source(self) -> Result<Source> {
+        self.open(true)?.without_errors()
+    }
+
+    fn open(self, winds: bool) -> Result<Source> {
+        let mut source = Source { name: self.name, ..Arc::unwrap_or_clone(self.found?) };
+        if let (Content::Tape(tape), Some(block), true) = (&mut source.content, self.on_tape, winds) {
+            source.whole_tape = (block > 0).then(|| (block, tape.clone()));
+            tape.wind_to(block);
+        }
+        Ok(source)
+    }
+}
+
+/// Looks by number first, then by the program's name or its file's.
+fn find(entries: &[Entry], wanted: &str) -> Result<usize> {
+    let is_named = |entry: &Entry| {
+        let file_name = entry.file.rsplit('/').next().unwrap_or_default();
+        [&entry.name, file_name, &stem(&entry.file)].iter().any(|name| name.trim().eq_ignore_ascii_case(wanted.trim()))
+    };
+    let by_number = wanted.parse::<usize>().ok().filter(|number| (1..=entries.len()).contains(number));
+    let found = by_number.map(|number| number - 1).or_else(|| entries.iter().position(is_named));
+    found.with_context(|| format!("it holds no program \"{wanted}\", only these:\n{}", menu(entries)))
+}
+
+fn menu(entries: &[Entry]) -> String {
+    let rows = entries.iter().zip(1..).map(|(entry, number)| format!("{number:4}  {:12}  {}", entry.name, entry.file));
+    rows.collect::<Vec<_>>().join("\n")
+}
+
+fn guessed(model: Model) -> String {
+    format!("the machine is a guess, {model}; --machine chooses another")
+}

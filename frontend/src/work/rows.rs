@@ -1,0 +1,206 @@
+//! Changes the lines of a listing within its text, and leaves every other row alone.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use sinclair_interpreter::{Listing, Program};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+const AUTOSTART: &str = "# autostart: ";
+const JUMPS: [&str; 7] = ["GO TO ", "GO SUB ", "GOTO ", "GOSUB ", "RESTORE ", "RUN ", "LINE "];
+
+/// Which rows show their numbers, in a text whose lines are numbered automatically.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Numbering {
+    /// Only those that did before.
+    Automatic,
+    /// New lines do too.
+    Typed,
+    /// Besides, a row with just a number puts the count right again after a line has come or gone.
+    Pinned,
+    /// Every line does.
+    All,
+}
+
+/// A text, and where each of its lines stands.
+pub(super) struct Rows<'a> {
+    has_mark: bool,
+    /// Each has its line end.
+    rows: Vec<&'a str>,
+    /// Each line's stored bytes and its rows, by its number.
+    lines: BTreeMap<u16, (&'a [u8], Range<usize>)>,
+    autostart: Option<u16>,
+}
+
+/// The parts of the row that starts a line.
+struct Start<'a> {
+    indent: &'a str,
+    digits: &'a str,
+    /// Whatever stands between the number and the first statement: a step, a label, spaces.
+    lead: &'a str,
+    label: Option<&'a str>,
+    statements: &'a str,
+}
+
+impl<'a> Start<'a> {
+    fn of(row: &'a str) -> Self {
+        let without_digits = |text: &'a str| text.trim_start_matches(|c: char| c.is_ascii_digit());
+        let without_blanks = |text: &'a str| text.trim_start_matches([' ', '\t']);
+        let before = |text: &'a str, rest: &str| &text[..text.len() - rest.len()];
+        let numbered = without_blanks(row);
+        let led = without_digits(numbered);
+        let labelled = without_blanks(led.strip_prefix('+').map_or(led, without_digits));
+        let label = labelled.split_once(':').filter(|(name, _)| name.starts_with('@') && !name.contains(' '));
+        let statements = label.map_or(labelled, |(_, rest)| without_blanks(rest));
+        Self {
+            indent: before(row, numbered),
+            digits: before(numbered, led),
+            lead: before(led, statements),
+            label: label.map(|(name, _)| name),
+            statements,
+        }
+    }
+
+    /// Gives all that stands before the statements, with this number or none. Numbers stay aligned on the right.
+    fn prefix(&self, number: Option<u16>, lead: &str) -> String {
+        match number {
+            None => format!("{}{}", self.indent, lead.trim_start()),
+            Some(number) if self.digits.is_empty() => format!("{}{number} {}", self.indent, lead.trim_start()),
+            Some(number) if self.indent.starts_with(' ') => {
+                format!("{number:0$}{lead}", self.indent.len() + self.digits.len())
+            }
+            Some(number) => format!("{}{number}{lead}", self.indent),
+        }
+    }
+}
+
+impl<'a> Rows<'a> {
+    /// There is nothing if two lines share a row.
+    pub fn new(text: &'a str, listing: &'a Listing) -> Option<Self> {
+        let rows: Vec<_> = text.trim_start_matches(BYTE_ORDER_MARK).split_inclusive('\n').collect();
+        let start = |number| listing.row_of(number)?.checked_sub(1).filter(|&row| row < rows.len());
+        let starts: Vec<_> = listing.program.lines().map(|line| start(line.number())).collect::<Option<_>>()?;
+        let taken: BTreeSet<_> = starts.iter().copied().collect();
+        let goes_on = |row: &usize| {
+            let (last, next) = (rows[row - 1].trim_end(), rows[*row]);
+            let is_indented_statement =
+                next.starts_with([' ', '\t']) && next.trim_start().starts_with(char::is_alphabetic);
+            !taken.contains(row) && (last.ends_with('\\') || last.ends_with(':') && is_indented_statement)
+        };
+        let span = |start: usize| start..start + 1 + (start + 1..rows.len()).take_while(goes_on).count();
+        let lines =
+            listing.program.lines().zip(&starts).map(|(line, &start)| (line.number(), (line.body, span(start))));
+        let (lines, autostart) = (lines.collect(), listing.program.autostart());
+        (taken.len() == starts.len()).then(|| Self {
+            has_mark: text.starts_with(BYTE_ORDER_MARK),
+            rows,
+            lines,
+            autostart,
+        })
+    }
+
+    pub fn is_numbered_automatically(&self) -> bool {
+        self.lines.values().any(|(_, span)| Start::of(self.rows[span.start]).digits.is_empty())
+    }
+
+    /// Gives the text with the lines of `program`. `plain` is its listing, and `first_numbers` has the numbers that
+    /// its lines had in the text, if it has been renumbered.
+    pub fn edited(
+        &self,
+        program: &Program,
+        plain: &str,
+        first_numbers: Option<&BTreeMap<u16, u16>>,
+        numbering: Numbering,
+    ) -> String {
+        let first_number = |number| first_numbers.map_or(Some(number), |first| first.get(&number).copied());
+        let new_numbers: BTreeMap<_, _> =
+            program.lines().filter_map(|line| Some((first_number(line.number())?, line.number()))).collect();
+        let (labels, end) = (self.labels(&new_numbers), self.line_end());
+        let mut rows: Vec<_> =
+            self.rows.iter().map(|row| format!("{}{end}", row.trim_end_matches(['\r', '\n']))).collect();
+        // New rows go before the row of that index.
+        let mut added = vec![String::new(); rows.len() + 1];
+        for (_, span) in self.lines.iter().filter(|(old, _)| !new_numbers.contains_key(old)).map(|(_, line)| line) {
+            let start = Start::of(self.rows[span.start]);
+            rows[span.clone()].fill(String::new());
+            rows[span.start].extend(start.label.map(|label| format!("{}{label}:{end}", start.indent)));
+        }
+
+        let mut old_lines = self.lines.iter().peekable();
+        let mut neighbour = self.lines.values().next().map_or("0 ", |(_, span)| self.rows[span.start]);
+        let (mut place, mut is_miscounted) = (self.top(), false);
+        let spellings =
+            plain.lines().filter(|row| !row.starts_with('#')).map(|row| row.split_once(' ').map_or("", |it| it.1));
+        for (line, spelling) in program.lines().zip(spellings) {
+            let (number, old) = (line.number(), first_number(line.number()));
+            let statements = || with_labels(spelling, &labels) + end;
+            while old_lines.next_if(|(earlier, _)| Some(**earlier) < old).is_some() {
+                is_miscounted = true;
+            }
+            let Some((_, (body, span))) = old_lines.next_if(|(same, _)| Some(**same) == old) else {
+                let number = (numbering != Numbering::Automatic).then_some(number);
+                added[place] += &(Start::of(neighbour).prefix(number, " ") + &statements());
+                is_miscounted = true;
+                continue;
+            };
+            (neighbour, place) = (self.rows[span.start], span.end);
+            let start = Start::of(neighbour);
+            if std::mem::take(&mut is_miscounted) && numbering == Numbering::Pinned && start.digits.is_empty() {
+                added[span.start] += &format!("{}{number}{end}", start.indent);
+            }
+            let prefix =
+                start.prefix((numbering == Numbering::All || !start.digits.is_empty()).then_some(number), start.lead);
+            if *body != line.body {
+                rows[span.clone()].fill(String::new());
+                rows[span.start] = prefix + &statements();
+            } else if old != Some(number) || numbering == Numbering::All {
+                rows[span.start] = prefix + start.statements.trim_end_matches(['\r', '\n']) + end;
+            }
+        }
+
+        if let Some(line) = program.autostart().filter(|&line| Some(line) != self.autostart) {
+            rows.iter_mut()
+                .filter(|row| row.starts_with(AUTOSTART))
+                .for_each(|row| *row = format!("{AUTOSTART}{line}{end}"));
+        }
+        rows.push(String::new());
+        let mark = self.has_mark.then(|| BYTE_ORDER_MARK.to_string());
+        mark.into_iter().chain(added.into_iter().zip(rows).flat_map(<[String; 2]>::from)).collect()
+    }
+
+    fn line_end(&self) -> &'static str {
+        if self.rows.first().is_some_and(|row| row.ends_with("\r\n")) { "\r\n" } else { "\n" }
+    }
+
+    /// Gives the place for a new first line, which is above the old one's labels.
+    fn top(&self) -> usize {
+        let first = self.lines.values().next().map_or(self.rows.len(), |(_, span)| span.start);
+        (0..first).find(|&row| Start::of(self.rows[row]).label.is_some()).unwrap_or(first)
+    }
+
+    /// Gives each label, by the number that its line now has.
+    fn labels(&self, new_numbers: &BTreeMap<u16, u16>) -> BTreeMap<u16, &'a str> {
+        let starts: BTreeMap<_, _> = self.lines.iter().map(|(&number, (_, span))| (span.start, number)).collect();
+        let label = |(row, text): (usize, &&'a str)| {
+            let name = Start::of(text).label?;
+            Some((*new_numbers.get(starts.range(row..).next()?.1)?, name))
+        };
+        self.rows.iter().enumerate().filter_map(label).collect()
+    }
+}
+
+/// Spells each plain jump to a line that has a label with that label.
+fn with_labels(statements: &str, labels: &BTreeMap<u16, &str>) -> String {
+    let mut spelled = String::new();
+    for statement in statements.split_inclusive(':') {
+        let whole = statement.trim_end_matches([':', ' ']);
+        let jump = whole.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_jump = JUMPS.iter().any(|keyword| jump.ends_with(keyword))
+            && (spelled.matches('"').count() + jump.matches('"').count()).is_multiple_of(2);
+        match whole[jump.len()..].parse().ok().and_then(|number| labels.get(&number)).filter(|_| is_jump) {
+            Some(label) => spelled.extend([jump, label, &statement[whole.len()..]]),
+            None => spelled += statement,
+        }
+    }
+    spelled
+}

@@ -1,0 +1,154 @@
+//! The user with no screen: a script, or lines of standard input that answer INPUT.
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::ops::ControlFlow;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use sinclair_frontend::host::User;
+use sinclair_frontend::message::Message;
+use sinclair_interpreter::{Context, Deadline, Host, Keystroke, Polled, Prompt, Reply, Script, Warning, screen_rows};
+use sinclair_machine::{Family, Keys, Machine};
+
+use crate::results::capture::Capture;
+use crate::{output, signals};
+
+/// Emulated seconds, of which even machine code gets through more than a hundred in a real one.
+const SECONDS_BETWEEN_LOOKS: u64 = 20;
+
+/// No machine has room for a longer line.
+const LONGEST_ANSWER: u64 = 1 << 18;
+const SIGNAL_LATENCY: Duration = Duration::from_millis(50);
+
+pub struct Headless {
+    pub script: Script,
+    pub capture: Capture,
+    /// Whether the run was stopped because something could not be typed, or was refused.
+    pub is_stuck: bool,
+    reads_stdin: bool,
+    /// Whether a refused answer is still in the edit line.
+    is_refused: bool,
+    /// The count of statements when an endless PAUSE last began.
+    endless_pause: Option<u64>,
+    /// When to look next for a signal.
+    next_look: u64,
+}
+
+impl Headless {
+    pub fn new(script: Option<Script>) -> Self {
+        let (reads_stdin, capture) = (script.is_none(), Capture::default());
+        let script = script.unwrap_or_default();
+        Self { script, capture, is_stuck: false, reads_stdin, is_refused: false, endless_pause: None, next_look: 0 }
+    }
+}
+
+impl User for Headless {
+    fn tell(&mut self, message: Message) {
+        output::tell(message);
+    }
+}
+
+impl Host for Headless {
+    fn deadline(&self, context: &Context) -> Deadline {
+        let script = self.script.deadline(context);
+        // Any deadline would keep an endless PAUSE going, and one while a key is down would make it repeat.
+        if self.endless_pause == Some(context.statements) && script.time == u64::MAX {
+            script
+        } else if context.machine.keyboard.down() != Keys::NONE {
+            script.or(self.capture.deadline())
+        } else {
+            script.or(self.capture.deadline()).or(Deadline::at(self.next_look))
+        }
+    }
+
+    fn tick(&mut self, context: &mut Context) -> ControlFlow<()> {
+        if context.started.is_some() {
+            self.capture.begin(context.machine);
+        }
+        self.capture.tick(context.machine);
+        self.next_look = context.machine.clock.now() + SECONDS_BETWEEN_LOOKS * context.machine.model().hz();
+        if signals::is_raised() { ControlFlow::Break(()) } else { self.script.tick(context) }
+    }
+
+    fn read(&mut self, prompt: Prompt, context: &mut Context) -> Reply {
+        self.endless_pause = None;
+        self.capture.begin(context.machine);
+        if self.is_stuck {
+            return Reply::Never;
+        }
+        if !self.reads_stdin || !matches!(prompt, Prompt::Number | Prompt::Text) {
+            return self.script.read(prompt, context);
+        }
+        if std::mem::take(&mut self.is_refused) {
+            return Reply::Stroke(Keystroke::Edit);
+        }
+        match answer(context.machine) {
+            // The Spectrum has a backslash of its own, so there it starts no escape.
+            Some(line) if context.machine.model().family() == Family::Spectrum => {
+                Reply::Line(line.replace('\\', r"\{92}"))
+            }
+            Some(line) => Reply::Line(line),
+            None if signals::is_raised() => {
+                self.next_look = 0;
+                Reply::Later
+            }
+            None => Reply::Never,
+        }
+    }
+
+    fn warn(&mut self, warning: Warning) {
+        let is_refused = false;
+        if self.reads_stdin && io::stdin().is_terminal() {
+            self.is_refused |= is_refused;
+        } else {
+            // A script may mean to mend a refused answer with its next step.
+            self.is_stuck |= matches!(warning, Warning::Untypeable(..)) || is_refused && self.reads_stdin;
+        }
+    }
+
+    fn poll(&mut self, device: Polled, context: &mut Context) {
+        self.script.poll(device, context);
+    }
+
+    fn pause(&mut self, endless: bool, context: &mut Context) -> bool {
+        self.endless_pause = endless.then_some(context.statements);
+        self.script.pause(endless, context)
+    }
+}
+
+/// The next line of standard input. Someone who is typing it is first shown the question.
+fn answer(machine: &Machine) -> Option<String> {
+    if io::stdin().is_terminal() {
+        let rows: Vec<_> = screen_rows(machine).into_iter().filter(|row| !row.is_empty()).collect();
+        let _ = write!(io::stderr(), "{}\n? ", rows.join("\n"));
+    }
+    thread_local! {
+        static LINES: Receiver<io::Result<String>> = read_ahead();
+    }
+    while !signals::is_raised() {
+        match LINES.with(|lines| lines.recv_timeout(SIGNAL_LATENCY)) {
+            Ok(Ok(line)) => return Some(line),
+            Ok(Err(error)) => output::warning(format_args!("cannot read standard input: {error}")),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
+    }
+    None
+}
+
+/// The lines of standard input, from a thread of their own, so that a signal can end the wait for one.
+fn read_ahead() -> Receiver<io::Result<String>> {
+    let (sender, lines) = mpsc::sync_channel(64);
+    std::thread::spawn(move || {
+        loop {
+            let mut line = String::new();
+            let read = io::stdin().lock().take(LONGEST_ANSWER).read_line(&mut line);
+            let line = line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned();
+            let is_last = read.is_err();
+            if matches!(read, Ok(0)) || sender.send(read.map(|_| line)).is_err() || is_last {
+                return;
+            }
+        }
+    });
+    lines
+}

@@ -1,0 +1,190 @@
+//! The options that set up a machine, from the command line or from a script's header.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use sinclair_frontend::disk::Disk;
+use sinclair_frontend::setup::{DRIVER, DRIVER_NAME, Setup};
+use sinclair_frontend::source::Source;
+use sinclair_machine::{Attachment, Family, Model};
+
+use crate::folder;
+use crate::source::{self, SourceArgs};
+use crate::write::Outputs;
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Program and machine")]
+pub struct MachineOptions {
+    #[command(flatten)]
+    pub source: SourceArgs,
+
+    /// A ZX81's RAM: 1, 2 or 16 [default: 16]
+    #[arg(long, value_name = "K")]
+    pub ram: Option<Ram>,
+
+    /// What RAND or RANDOMIZE takes in place of the frame counter
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u16>,
+
+    /// How many frames the machine has already been on for [default: random in live play, else 0]
+    #[arg(long, value_name = "N")]
+    pub clock: Option<u16>,
+
+    /// Fit an add-on: kempston or light-pen
+    #[arg(long, value_name = "NAME")]
+    pub attach: Vec<Attachment>,
+
+    /// Map your own ROM image, for its font, its bytes and the routines that are not built in
+    #[arg(long, value_name = "FILE")]
+    pub rom: Option<PathBuf>,
+
+    /// The folder that the program may load from [default: its own]
+    #[arg(long, value_name = "DIR")]
+    pub disk: Option<PathBuf>,
+
+    /// Put our stand-in for the lost DRIVER.BIN on the disk; it sends LPRINT to the Centronics port
+    #[arg(long)]
+    pub stand_in_driver: bool,
+
+    /// The folder that SAVE and MOVE write to [default: the disk, but none when headless]
+    #[arg(long, value_name = "DIR")]
+    pub save_dir: Option<PathBuf>,
+
+    /// Let an output replace any file, and a save replace one with no backup
+    #[arg(long)]
+    pub overwrite: bool,
+}
+
+/// A ZX81's RAM, in K.
+#[derive(Clone, Copy, Debug)]
+pub struct Ram(pub u16);
+
+impl FromStr for Ram {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let size = text.trim_end_matches(['k', 'K']).parse().ok().filter(|size| [1, 2, 16].contains(size));
+        size.map(Self).ok_or("the sizes are 1, 2 and 16")
+    }
+}
+
+impl MachineOptions {
+    /// Fills in what is unset from a script's `# NAME: VALUE` lines. Paths start from the script's folder. A script
+    /// can't give leave to save.
+    pub fn take_header(&mut self, script: &str, path: &Path) -> Result<()> {
+        fn fill<T: FromStr<Err: Display>>(option: &mut Option<T>, value: &str) -> Result<()> {
+            option.get_or_insert(value.parse().map_err(|error| anyhow!("\"{value}\": {error}"))?);
+            Ok(())
+        }
+        for (row, text) in (1..).zip(script.trim_start_matches('\u{feff}').lines()) {
+            let Some((name, value)) = text.trim().strip_prefix('#').and_then(|it| it.split_once(':')) else { continue };
+            let (name, value) = (name.trim(), value.trim());
+            let beside = || path.with_file_name("").join(value).display().to_string();
+            let taken = match name {
+                "machine" => fill(&mut self.source.machine, value),
+                "notation" => fill(&mut self.source.notation, value),
+                "program" => fill(&mut self.source.program, value),
+                "patch" => fill(&mut self.source.patch, &beside()),
+                "ram" => fill(&mut self.ram, value),
+                "seed" => fill(&mut self.seed, value),
+                "clock" => fill(&mut self.clock, value),
+                "rom" => fill(&mut self.rom, &beside()),
+                "disk" => fill(&mut self.disk, &beside()),
+                "attach" => value.parse().map(|attachment| self.attach.push(attachment)).map_err(Into::into),
+                "stand-in-driver" => value.parse().map(|on: bool| self.stand_in_driver |= on).map_err(Into::into),
+                _ => Ok(()),
+            };
+            taken.with_context(|| format!("{}:{row}: {name}", path.display()))?;
+        }
+        Ok(())
+    }
+
+    /// For a command that reads `inputs` as well as the files that these options name.
+    pub fn outputs<'a>(&'a self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Outputs {
+        Outputs::new(self.overwrite, inputs.into_iter().chain(&self.source.patch).chain(&self.rom))
+    }
+
+    /// The program in a file, whose folder is the disk unless another was named.
+    pub fn open(&self, path: &Path) -> Result<Setup> {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        self.with_source(self.source.open(path)?, Some(folder))
+    }
+
+    /// A program that has been read already. `folder` is the disk unless another was named.
+    pub fn with_source(&self, source: Source, folder: Option<&Path>) -> Result<Setup> {
+        Ok(self.with_model(source.model, folder)?.with_other_source(source))
+    }
+
+    /// A machine with no program in it.
+    pub fn with_model(&self, model: Model, folder: Option<&Path>) -> Result<Setup> {
+        ensure!(
+            self.ram.is_none() || model.family() == Family::Zx81,
+            "--ram is for the zx81 and ts1000, not the {model}"
+        );
+        let mut setup = Setup::new(model);
+        setup.settings.ram_k = self.ram.map_or(setup.settings.ram_k, |ram| ram.0);
+        (setup.settings.seed, setup.settings.frames) = (self.seed, self.clock.unwrap_or(0));
+        if let Some(disk) = &self.disk {
+            ensure!(disk.is_dir(), "the disk {} is not a folder", disk.display());
+        }
+        setup.disk = Disk::new(self.disk.as_deref().or(folder).map(folder::open));
+        if let Some(path) = &self.save_dir {
+            setup.disk.save_in(folder::open(path), self.overwrite);
+        }
+        if self.stand_in_driver {
+            setup.disk.bundle(DRIVER_NAME, DRIVER);
+        }
+        if let Some(path) = &self.rom {
+            setup.rom = Some((path.display().to_string(), source::read(path)?.into()));
+        }
+        Ok(Setup { attachments: self.attach.clone(), driver_advice: driver_advice(), ..setup })
+    }
+
+    /// Suits a setup to a user who sits at the machine: it has been on for a while, and the disk takes saves.
+    pub fn attended(&self, mut setup: Setup) -> Setup {
+        setup.settings.frames = self.clock.unwrap_or_else(rand::random);
+        setup.disk.save_in_own_folder(self.overwrite);
+        setup
+    }
+
+    /// Gives the lines that give a script at `path` the same machine, by [`Self::take_header`].
+    pub fn header(&self, setup: &Setup, path: &Path) -> String {
+        let folder = std::path::absolute(path).unwrap_or_default().with_file_name("");
+        let relative = |file: &Option<PathBuf>| {
+            let file = std::path::absolute(file.as_ref()?).ok()?;
+            Some(Path::new(".").join(file.strip_prefix(&folder).unwrap_or(&file)).display().to_string())
+        };
+        let settings = [
+            ("machine", Some(setup.settings.model.to_string())),
+            ("clock", Some(setup.settings.frames.to_string())),
+            ("ram", self.ram.map(|ram| ram.0.to_string())),
+            ("seed", self.seed.map(|seed| seed.to_string())),
+            ("notation", self.source.notation.map(|notation| notation.to_string())),
+            ("program", self.source.program.clone()),
+            ("patch", relative(&self.source.patch)),
+            ("rom", relative(&self.rom)),
+            ("disk", relative(&self.disk)),
+            ("stand-in-driver", self.stand_in_driver.then(|| true.to_string())),
+        ];
+        let attachments = self.attach.iter().map(|attachment| ("attach", Some(attachment.to_string())));
+        let lines = settings.into_iter().chain(attachments);
+        lines.filter_map(|(name, value)| Some(format!("# {name}: {}\n", value?))).collect()
+    }
+}
+
+/// Gives the command that was run, with what it needs to use the stand-in driver.
+fn driver_advice() -> String {
+    let words: Vec<_> = std::env::args_os().map(|word| quoted(&word.to_string_lossy())).collect();
+    let wants_file =
+        words.get(1).is_some_and(|word| word == "run") && !words.iter().any(|it| it.starts_with("--centronics"));
+    let (command, file) = (words.join(" "), if wants_file { " --centronics printout.txt" } else { "" });
+    format!("To use our stand-in, a printer driver:\n  {command} --stand-in-driver{file}")
+}
+
+/// Quotes a word as a shell needs it.
+fn quoted(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=:,+@".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
