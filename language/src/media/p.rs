@@ -10,7 +10,7 @@ use crate::layout::zx81::{
     self, CDFLAG, CH_ADD, D_FILE, DF_CC, DF_SZ, E_LINE, FRAMES, LAST_K, MARGIN, MEM, MEMBOT, NXTLIN, PR_CC, PRBUFF,
     S_POSN, STKBOT, STKEND, T_ADDR, VARS, VERSN,
 };
-use crate::layout::{Byte, Word};
+use crate::layout::{Byte, Word, variable};
 use crate::listing::{self, Line, Program};
 
 /// An image starts at this address.
@@ -18,7 +18,7 @@ const START: usize = VERSN.0 as usize;
 const PROGRAM: usize = zx81::PROGRAM as usize;
 const RAMTOP_2K: usize = 18432;
 const NEWLINE: u8 = charset::newline(Family::Zx81);
-const END_MARKER: u8 = 0x80;
+
 pub(super) const LONGEST_NAME: usize = 127;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Tape, TapeError> {
@@ -92,14 +92,14 @@ pub(super) fn is_sound(image: &[u8]) -> bool {
 }
 
 pub(super) fn has_end_marker(image: &[u8]) -> bool {
-    length(image).is_some_and(|length| image.get(length - 1).is_none_or(|&last| last == END_MARKER))
+    length(image).is_some_and(|length| image.get(length - 1).is_none_or(|&last| last == variable::END))
 }
 
 /// Brings a cut-off image to its length with end markers, so that the lines before the cut can be read. Gives whether
 /// it was cut off.
 pub(super) fn fill_out(image: &mut Vec<u8>) -> bool {
     let whole = length(image).filter(|_| check(image, 0).is_err());
-    whole.inspect(|&length| image.resize(length, END_MARKER)).is_some()
+    whole.inspect(|&length| image.resize(length, variable::END)).is_some()
 }
 
 fn pointer(image: &[u8], variable: Word) -> Option<usize> {
@@ -180,7 +180,7 @@ pub(super) fn with_program(old: &[u8], program: &Program) -> Vec<u8> {
 
 /// `cursor` is the print position's distance into `screen`.
 fn assemble(system: &[u8], program: &Program, screen: &[u8], cursor: usize) -> Vec<u8> {
-    let mut image = [system, program.bytes(), screen, program.variables(), &[END_MARKER]].concat();
+    let mut image = [system, program.bytes(), screen, program.variables(), &[variable::END]].concat();
     let (d_file, e_line) = (PROGRAM + program.bytes().len(), START + image.len());
     let first = program.autostart().and_then(|start| program.lines().find(|line| line.number() >= start));
     let next = first.map_or(d_file, |line| PROGRAM + line.offset);

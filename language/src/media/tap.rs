@@ -3,8 +3,9 @@
 use sinclair_machine::{Family, Model};
 
 use super::{Tape, TapeError, TapeFile, name_text, word};
-use crate::layout::spectrum::{DISPLAY_FILE, PRINTER_BUFFER};
+use crate::layout::spectrum::{DISPLAY_FILE, E_LINE, P_RAMT, PRINTER_BUFFER, PROG, VARS};
 use crate::layout::tape::{DATA_FLAG, FileType, Header, NO_AUTOSTART, block, checksum, contents, padded_name};
+use crate::layout::{Word, variable};
 use crate::listing::program::GRAPHICS_LENGTH;
 use crate::listing::{self, Program};
 
@@ -72,8 +73,9 @@ fn saved_at(blocks: &[Vec<u8>], block: usize) -> Option<(Header, &[u8])> {
 }
 
 pub(super) fn files(model: Model, blocks: &[Vec<u8>]) -> Vec<TapeFile> {
-    let (mut files, mut block) = (Vec::new(), 0);
+    let (mut files, mut block, mut has_program) = (Vec::<TapeFile>::new(), 0, false);
     while let Some(first) = blocks.get(block) {
+        has_program |= files.last().is_some_and(|file| file.program.is_some());
         if let Some(file) = file_with_graphics(model, blocks, block) {
             files.push(file);
             block += BLOCKS_WITH_GRAPHICS;
@@ -81,6 +83,12 @@ pub(super) fn files(model: Model, blocks: &[Vec<u8>]) -> Vec<TapeFile> {
         }
         let saved = saved_at(blocks, block);
         files.push(match saved {
+            // After a program, such a block is that program's to load.
+            Some((header, data)) if !has_program && let Some(program) = saved_as_code(model, header, data) => {
+                let file = file(model, block, header, data);
+                let program = Some(Program { name: file.name.clone(), ..program });
+                TapeFile { program, description: format!("program saved as {}", file.description), ..file }
+            }
             Some((header, data)) => file(model, block, header, data),
             None => {
                 let is_header = Header::in_block(first).is_some();
@@ -112,6 +120,18 @@ fn file(model: Model, block: usize, header: Header, data: &[u8]) -> TapeFile {
         Program { autostart, name: Some(name.clone()), ..Program::from_memory(model, lines, variables) }
     });
     TapeFile { block, name: Some(name), description, length: data.len(), program, place: None }
+}
+
+/// The program in a block of CODE that takes in the system variables. Loading it goes on from after the SAVE.
+fn saved_as_code(model: Model, header: Header, data: &[u8]) -> Option<Program> {
+    let loaded =
+        |from: usize, to: usize| data.get(from.checked_sub(header.start.into())?..to.checked_sub(header.start.into())?);
+    let pointer = |variable: Word| word(loaded(variable.0.into(), usize::from(variable.0) + 2)?, 0);
+    let (start, variables, end) = (pointer(PROG)?, pointer(VARS)?, pointer(E_LINE)?);
+    let [variables_area @ .., variable::END] = loaded(variables, end)? else { return None };
+    let program = Program::from_memory(model, loaded(start, variables)?, variables_area);
+    let is_basic = header.file_type == FileType::Bytes && start > P_RAMT.0.into() && program.lines().next().is_some();
+    is_basic.then_some(program)
 }
 
 /// The program that [`blocks`] saved with its graphics, if one starts at `block`.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use sinclair_machine::{Family, Model};
 
 use super::{Snapshot, TapeError, guess, p, tap, tzx};
+use crate::layout::tape::{FileType, Header};
 use crate::listing::Program;
 
 const MOST_BLOCKS: usize = 10_000;
@@ -129,6 +130,14 @@ impl Tape {
         };
         files.iter_mut().for_each(|file| file.place = self.places.get(file.block).copied());
         files
+    }
+
+    /// The block to load with `LOAD ""CODE`, if its first program was saved as CODE.
+    #[doc(hidden)]
+    pub fn program_saved_as_code(&self) -> Option<usize> {
+        let first = self.files(Model::Zx48).into_iter().find(|file| file.program.is_some())?;
+        let header = Header::in_block(&self.blocks[first.block]).filter(|_| self.family == Family::Spectrum)?;
+        (header.file_type == FileType::Bytes).then_some(first.block)
     }
 
     /// Winds on to a block, so that it plays first.

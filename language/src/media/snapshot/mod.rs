@@ -12,14 +12,14 @@ use std::sync::Arc;
 use sinclair_machine::{Cpu, Family, Model};
 
 use super::{Tape, TapeError};
-use crate::layout::Peek;
 use crate::layout::spectrum::{CHANS, DISPLAY_FILE, E_LINE, P_RAMT, PROG, UDG, VARS};
+use crate::layout::{Peek, variable};
 use crate::listing::Program;
 use crate::listing::program::GRAPHICS_LENGTH;
 use crate::profile::{Firmware, Profile};
 
 const BANK: usize = 16384;
-const END_MARKER: u8 = 0x80;
+
 /// The user-defined graphics start as the ROM's letters A to U, which have this [`fingerprint`].
 const UNCHANGED_GRAPHICS: u32 = 0xBB34_BC14;
 
@@ -94,7 +94,7 @@ impl Snapshot {
     /// Whether the system variables describe a program area and variables, which machine code may have overwritten.
     pub fn has_basic(&self) -> bool {
         let areas = [P_RAMT.0, PROG.get(self), VARS.get(self), E_LINE.get(self).saturating_sub(1)];
-        areas.is_sorted() && self.byte(areas[3]) == END_MARKER
+        areas.is_sorted() && self.byte(areas[3]) == variable::END
     }
 
     /// The BASIC program, with its variables and any graphics that were defined.

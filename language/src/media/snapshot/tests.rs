@@ -8,7 +8,7 @@ const VARIABLES: &[u8] = b"a\0\0\x07\0\0";
 fn memory() -> Vec<u8> {
     let mut memory = vec![0; 4 * BANK];
     let mut put = |address: u16, bytes: &[u8]| memory[address.into()..][..bytes.len()].copy_from_slice(bytes);
-    put(23755, &[LINES, VARIABLES, &[END_MARKER]].concat());
+    put(23755, &[LINES, VARIABLES, &[variable::END]].concat());
     for (variable, value) in [(CHANS, 23734u16), (PROG, 23755), (VARS, 23761), (E_LINE, 23768), (UDG, 65368)] {
         put(variable.0, &value.to_le_bytes());
     }
