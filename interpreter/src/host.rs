@@ -236,6 +236,15 @@ pub enum Warning {
         /// This line called the code. It is 0 for a direct command.
         line: u16,
     },
+    /// A snapshot stood in the middle of a statement, which starts again.
+    Repeated {
+        /// It is in this line, which is 0 for a direct command.
+        line: u16,
+        /// It has this number within the line.
+        statement: u8,
+    },
+    /// A snapshot stood within the ROM routine at this address, which machine code had called. It is cut short.
+    Unfinished(u16),
 }
 
 impl fmt::Display for Warning {
@@ -243,6 +252,12 @@ impl fmt::Display for Warning {
         match self {
             Self::Untypeable(text, why) => write!(f, "can't type \"{text}\": {why}"),
             Self::Refused(text) => write!(f, "INPUT did not accept the answer {text}"),
+            Self::Repeated { line, statement } => {
+                write!(f, "the snapshot stood within statement {line}:{statement}, which starts again")
+            }
+            Self::Unfinished(address) => {
+                write!(f, "the snapshot stood within the ROM routine at {address}, which is cut short")
+            }
             Self::Reset { line: 0 } => write!(f, "machine code reset the machine"),
             Self::Reset { line } => write!(f, "machine code called from line {line} reset the machine"),
         }

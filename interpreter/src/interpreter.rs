@@ -4,11 +4,12 @@ use std::any::Any;
 use std::marker::PhantomData;
 
 use sinclair_language::layout::line::DIRECT_COMMAND;
+use sinclair_language::layout::spectrum::UDG;
 use sinclair_language::listing::Program;
 use sinclair_language::media::Content;
 use sinclair_language::profile::Profile;
 use sinclair_language::report::Report;
-use sinclair_machine::Machine;
+use sinclair_machine::{Family, Machine};
 
 use crate::eval::{Evaluator, Next};
 use crate::firmware;
@@ -61,9 +62,17 @@ impl<H: Host> Interpreter<H> {
                 let line = program.autostart().or((!program.variables().is_empty()).then_some(0));
                 self.enter(&line.map_or("RUN".to_owned(), |line| format!("{go_to} {line}")));
             }
+            Content::Tape(tape)
+                if let Some(snapshot) = tape.snapshot().filter(|it| it.model() == self.machine().model()) =>
+            {
+                self.basic.update_frames();
+                self.basic.store.load_snapshot(snapshot);
+                self.basic.run.next = Next::Snapshot;
+            }
             Content::Tape(tape) => {
-                self.basic.schedule.tape.blocks = tape.blocks.iter().cloned().collect();
-                self.enter("LOAD \"\"");
+                let as_code = tape.program_saved_as_code();
+                self.basic.schedule.tape.blocks = tape.blocks[as_code.unwrap_or(0)..].iter().cloned().collect();
+                self.enter(if as_code.is_some() { "LOAD \"\"CODE" } else { "LOAD \"\"" });
                 self.basic.schedule.queued.push_back(Queued::RunIfIdle);
             }
         }
@@ -73,6 +82,10 @@ impl<H: Host> Interpreter<H> {
     /// Replaces the program and its variables. The error is [`Report::OutOfMemory`], and then both are as they were.
     pub fn insert(&mut self, program: &Program) -> Result<(), Report> {
         self.basic.store.replace_program(program.bytes(), program.variables()).map_err(|_| Report::OutOfMemory)?;
+        if self.basic.store.family == Family::Spectrum && !program.graphics.is_empty() {
+            let graphics = self.basic.store.get(UDG);
+            firmware::spectrum::loading::write_bytes(&mut self.basic, graphics, &program.graphics);
+        }
         self.basic.run.next = Next::Prompt;
         Ok(())
     }

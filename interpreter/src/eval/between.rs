@@ -25,10 +25,7 @@ impl Evaluator {
             if self.schedule.is_out_of_statements() {
                 return Err(End::Limit.into());
             }
-            if self.schedule.started.is_none() {
-                self.schedule.start(&self.store.machine);
-                self.refresh_deadline();
-            }
+            self.start_budget();
             if self.schedule.statements >= self.schedule.host_deadline().statements {
                 self.tick(true)?;
             }
@@ -40,6 +37,14 @@ impl Evaluator {
             self.test_headroom(&statement.action).inspect_err(|_| self.begin(statement))?;
         }
         Ok(!self.store.is_redirected())
+    }
+
+    /// Starts to count the budget's time, unless that is under way.
+    pub fn start_budget(&mut self) {
+        if self.schedule.started.is_none() {
+            self.schedule.start(&self.store.machine);
+            self.refresh_deadline();
+        }
     }
 
     /// BREAK is looked for only after a statement, so a direct command always starts.

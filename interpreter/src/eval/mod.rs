@@ -17,6 +17,7 @@ mod nodes;
 pub(crate) mod operators;
 mod position;
 mod resume;
+mod snapshot;
 pub(crate) mod spectrum;
 mod strings;
 mod text_cost;
@@ -26,6 +27,7 @@ mod val;
 mod walk;
 mod zx81;
 
+use sinclair_language::number::Number;
 use sinclair_language::syntax::tree::Offset;
 use sinclair_machine::Machine;
 
@@ -58,6 +60,8 @@ pub(crate) struct Run {
     has_read_on_in: Option<Place>,
     /// This is the first of the five bytes that the latest VAL$ gave.
     val_descriptor_byte: u8,
+    /// A USR that was under way in a snapshot has returned this, for its statement to take.
+    resumed_usr: Option<(Place, Number)>,
     trees: Trees,
 }
 

@@ -36,6 +36,8 @@ pub(crate) enum Next {
     Statement(Place),
     /// The system variables say where, as they do at the end of a statement.
     AfterCutShort,
+    /// The run goes on from wherever the Z80 stands, as a snapshot left it.
+    Snapshot,
 }
 
 impl Evaluator {
@@ -103,6 +105,7 @@ impl Evaluator {
         let lines = self.lines();
         match self.run.next {
             Next::Prompt => self.take_command(),
+            Next::Snapshot => self.resume_snapshot(),
             Next::AfterCutShort => self.finish_cut_short(),
             Next::Line(address) if self.store.line_number_at(address).is_none() => Err(self.finish()),
             Next::Line(address) => Ok(Next::Statement(self.first_place(address))),
@@ -152,7 +155,7 @@ impl Evaluator {
     }
 
     /// The byte before the edit line is never a line's first, so going there ends the run.
-    fn after_command(&self) -> Next {
+    pub(super) fn after_command(&self) -> Next {
         Next::Line(self.store.get(self.store.map.e_line).wrapping_sub(1))
     }
 

@@ -12,6 +12,9 @@ use crate::stop::{Result, Stop};
 impl Evaluator {
     /// Gives BC, as a rule. `reached` is where CH_ADD has got to.
     pub(super) fn usr(&mut self, address: u16, reached: Offset) -> Result<Number> {
+        if let Some((_, result)) = self.run.resumed_usr.take().filter(|resumed| resumed.0 == self.run.here) {
+            return Ok(result);
+        }
         let (ch_add, outer) = (self.store.map.ch_add, (self.store.get(self.store.map.ch_add), self.run.published));
         self.publish(reached);
         self.store.set(ch_add, self.address_of(reached));

@@ -39,6 +39,9 @@ pub(crate) trait Reentry: Sized {
 
     /// Offers a report to the program's own handler, if it has put one on the stack, and says what came of it.
     fn call_error_handler(system: &mut System<Self>, report: Report) -> Stop;
+
+    /// Runs any machine code that a snapshot stood in, and gives USR's result if the code returns one.
+    fn resume_code(system: &mut System<Self>) -> Result<Option<Number>>;
 }
 
 impl<R: Reentry> System<R> {

@@ -42,6 +42,10 @@ impl Reentry for Run {
     fn call_error_handler(basic: &mut Evaluator, report: Report) -> Stop {
         offer_report(basic, report)
     }
+
+    fn resume_code(basic: &mut Evaluator) -> Result<Option<Number>> {
+        super::snapshot::resume(basic)
+    }
 }
 
 /// Does the calculator's part of USR. The code returns by way of STACK-BC, unless it stacks a result of its own.
@@ -117,7 +121,7 @@ fn channel_routine(basic: &mut Evaluator, routine: u16, channel: u16, a: u8) -> 
     Ok(())
 }
 
-fn exchange_registers(store: &mut Store) {
+pub(super) fn exchange_registers(store: &mut Store) {
     let cpu = &mut store.machine.cpu;
     swap(&mut cpu.bc, &mut cpu.bc_alt);
     swap(&mut cpu.de, &mut cpu.de_alt);

@@ -1,6 +1,7 @@
 //! The Spectrum's and TS2068's interrupt, keyboard, loudspeaker, printer and tape.
 
 use sinclair_language::layout::spectrum::{DISPLAY_FILE, LAST_K};
+use sinclair_language::layout::tape::{self as format, HEADER_FLAG, Header};
 use sinclair_language::listing;
 use sinclair_language::media::Tape;
 use sinclair_language::report::Report;
@@ -11,7 +12,7 @@ use super::printing::return_input;
 use super::{return_a, return_flags, return_hl, stack};
 use crate::firmware::spectrum::display::LEFT_COLUMN;
 use crate::firmware::spectrum::keyboard::{self, Mode, NO_KEY, Scan};
-use crate::firmware::spectrum::tape::{self, HEADER_FLAG};
+use crate::firmware::spectrum::tape;
 use crate::firmware::spectrum::{self, beeper, colour, loading, printer, quirks};
 use crate::firmware::{Reentry, System};
 use crate::stop::Result;
@@ -153,8 +154,8 @@ fn take_place(store: &mut Store) -> Span {
 
 fn save(system: &mut System<impl Reentry>) -> Result<()> {
     let (flag, place) = (system.store.cpu().a(), take_place(&mut system.store));
-    let block = tape::block(flag, &tape::read_memory(&system.store, place));
-    if flag == HEADER_FLAG && tape::header_in(&block).is_some() {
+    let block = format::block(flag, &tape::read_memory(&system.store, place));
+    if flag == HEADER_FLAG && Header::in_block(&block).is_some() {
         system.schedule.tape.saved_header = Some(block);
     } else {
         let header = system.schedule.tape.saved_header.take();

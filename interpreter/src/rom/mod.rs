@@ -15,6 +15,7 @@ mod manual;
 mod memory;
 mod printing;
 mod run;
+mod snapshot;
 mod stack;
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,7 @@
 mod assign;
 mod program;
 mod room;
+mod snapshot;
 mod system_variables;
 mod values;
 mod variable_cache;

@@ -13,6 +13,8 @@ pub struct RomAddresses {
     pub after_usr: u16,
     /// A channel's routine returns here, and so does an interrupt handler.
     pub after_call: u16,
+    /// A Spectrum's NEXT has this on the stack while it tests the limit, having added the step.
+    pub after_loop_test: Option<u16>,
     /// ERR_SP points at this address, where the report is shown.
     pub report: u16,
     /// A Spectrum's statements return here, to look for BREAK.
@@ -67,6 +69,7 @@ pub(super) const ZX81: RomAddresses = RomAddresses {
     stack_bc: Stack::StackBc.at(Rom::Zx81),
     after_usr: 0x19A7,
     after_call: 0x0805,
+    after_loop_test: None,
     report: Control::LineEnd.at(Rom::Zx81),
     statement_return: None,
     past_break_test: 0x06A5,
@@ -78,6 +81,7 @@ pub(super) const ZX48: RomAddresses = RomAddresses {
     stack_bc: Stack::StackBc.at(Rom::Zx48),
     after_usr: 0x3365,
     after_call: 0x15FE,
+    after_loop_test: Some(0x1DC7),
     report: Control::Main4.at(Rom::Zx48),
     statement_return: Some(Control::StmtRet.at(Rom::Zx48)),
     past_break_test: Control::StmtR1.at(Rom::Zx48),
@@ -89,6 +93,7 @@ pub(super) const TS2068: RomAddresses = RomAddresses {
     stack_bc: Stack::StackBc.at(Rom::Ts2068),
     after_usr: 0x3882,
     after_call: 0x1202,
+    after_loop_test: Some(0x1D71),
     report: Control::Main4.at(Rom::Ts2068),
     statement_return: Some(Control::StmtRet.at(Rom::Ts2068)),
     past_break_test: Control::StmtR1.at(Rom::Ts2068),

@@ -1,6 +1,7 @@
 //! The operands of the commands for the tape and the disk.
 
 use sinclair_language::keyword::Keyword;
+use sinclair_language::layout::tape::NO_AUTOSTART;
 use sinclair_language::listing;
 use sinclair_language::report::Report;
 use sinclair_language::syntax::{Kind, Name};
@@ -8,7 +9,7 @@ use sinclair_machine::Family;
 
 use crate::eval::Evaluator;
 use crate::eval::nodes::{Expr, Num, Str, TapePart};
-use crate::firmware::spectrum::tape::{self, File, NO_AUTOSTART, SCREEN_BYTES};
+use crate::firmware::spectrum::tape::{self, File, SCREEN_BYTES};
 use crate::firmware::spectrum::{disk, quirks};
 use crate::stop::{Flow, Result};
 use crate::store::Span;

@@ -1,7 +1,7 @@
 //! The commands and functions of the Spectrum family: each evaluates its operands and calls the firmware.
 
 mod files;
-mod printing;
+pub(super) mod printing;
 
 use sinclair_language::keyword::Keyword::{self, *};
 use sinclair_language::layout::spectrum::*;

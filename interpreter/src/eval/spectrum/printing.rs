@@ -26,7 +26,7 @@ fn print_items(basic: &mut Evaluator, items: &[Item]) -> Result<()> {
     if items.last().is_some_and(Item::is_separator) { Ok(()) } else { put(basic, codes::ENTER) }
 }
 
-fn perform(basic: &mut Evaluator, items: &[Item]) -> Result<()> {
+pub(in crate::eval) fn perform(basic: &mut Evaluator, items: &[Item]) -> Result<()> {
     for item in items {
         basic.store.spend(if item.is_separator() { times::SEPARATOR } else { times::PRINT_ITEM });
         match item {

@@ -8,6 +8,7 @@
 //! | any other | address, and for MOVE length | the bytes. MOVE notes the address in a second file, `NAME.ADR`. |
 
 use sinclair_language::layout::spectrum::*;
+use sinclair_language::layout::tape::{FileType, Header, NO_AUTOSTART};
 use sinclair_language::listing::{self, Program};
 use sinclair_language::media::Tape;
 use sinclair_language::report::Report;
@@ -15,7 +16,7 @@ use sinclair_language::report::Report;
 use super::channels::{self, PRINTED};
 use super::codes::ENTER;
 use super::loading;
-use super::tape::{self, File, FileType, NO_AUTOSTART, SCREEN_BYTES, read_memory};
+use super::tape::{File, SCREEN_BYTES, read_memory};
 use crate::firmware::{Reentry, System};
 use crate::stop::{Flow, Result};
 use crate::store::Span;
@@ -64,7 +65,7 @@ fn load_program(system: &mut System<impl Reentry>, bytes: &[u8], first_line: Opt
     let tape = Tape::from_tap(bytes).ok().or_else(|| from_text().map(|program| Tape::from_program(&program)));
     let blocks = tape.map(|tape| tape.blocks).unwrap_or_default();
     let [header, data, ..] = blocks.as_slice() else { return Err(Report::TapeLoadingError.into()) };
-    let header = tape::header_in(header).filter(|header| header.file_type == FileType::Program);
+    let header = Header::in_block(header).filter(|header| header.file_type == FileType::Program);
     let mut header = header.ok_or(Report::TapeLoadingError)?;
     header.start = first_line.unwrap_or(header.start);
     loading::program(system, header, data)

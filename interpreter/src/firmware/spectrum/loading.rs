@@ -2,13 +2,14 @@
 
 use sinclair_language::layout::NUMBER_LENGTH;
 use sinclair_language::layout::spectrum::*;
+use sinclair_language::layout::tape::{DATA_FLAG, FileType, Header, checksum};
 use sinclair_language::layout::variable::{self, SIZED_HEADER};
 use sinclair_language::report::Report;
 
 use super::codes::END_MARK;
 use super::list::LINE_NUMBER_BITS;
 use super::quirks;
-use super::tape::{DATA_FLAG, File, FileType, Header, read_memory};
+use super::tape::{File, read_memory};
 use crate::firmware::{Reentry, System};
 use crate::stop::{Flow, Result};
 use crate::store::{Span, Store};
@@ -19,7 +20,9 @@ const MARGIN: usize = 5;
 /// Loads a block, or compares it with memory. Gives whether it has the right flag and length, and is the same.
 pub(crate) fn transfer(system: &mut System<impl Reentry>, block: &[u8], flag: u8, place: Span, stores: bool) -> bool {
     let Some(bytes) = block.strip_prefix(&[flag]) else { return false };
-    let (length, is_whole) = (usize::from(place.length), bytes.len() == usize::from(place.length) + 1);
+    let length = usize::from(place.length);
+    // The ROM reads no more than it wants, and takes the next byte for the checksum.
+    let is_whole = bytes.len() == length + 1 || block.get(..length + 2).is_some_and(|read| checksum(read) == 0);
     if stores {
         write_bytes(system, place.address, &bytes[..length.min(bytes.len())]);
     }

@@ -2,6 +2,7 @@
 
 use sinclair_language::keyword::Keyword;
 use sinclair_language::layout::spectrum::*;
+use sinclair_language::layout::tape::{DATA_FLAG, FileType, HEADER_LENGTH, Header, NAME_LENGTH, block};
 use sinclair_language::layout::variable::{self, SIZED_HEADER};
 use sinclair_language::listing;
 use sinclair_language::media::Tape;
@@ -16,59 +17,18 @@ use crate::firmware::{Reentry, System};
 use crate::stop::{Flow, Result};
 use crate::store::{Span, Store};
 
-pub(crate) const HEADER_FLAG: u8 = 0;
-pub(crate) const DATA_FLAG: u8 = 255;
-const HEADER_LENGTH: usize = 17;
-const NAME_LENGTH: usize = 10;
 /// As a name's first byte, it matches any name.
 const ANY_NAME: u8 = 255;
-pub(crate) const NO_AUTOSTART: u16 = 0x8000;
 pub(crate) const SCREEN_BYTES: Span = Span { address: DISPLAY_FILE, length: PRINTER_BUFFER - DISPLAY_FILE };
 /// This many frames pass between a header and its data.
 const GAP: u64 = 50;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FileType {
-    Program,
-    Numbers,
-    Characters,
-    Bytes,
-}
-
-impl FileType {
-    const ALL: [Self; 4] = [Self::Program, Self::Numbers, Self::Characters, Self::Bytes];
-
-    fn label(self) -> &'static [u8] {
-        match self {
-            Self::Program => b"\rProgram: ",
-            Self::Numbers => b"\rNumber array: ",
-            Self::Characters => b"\rCharacter array: ",
-            Self::Bytes => b"\rBytes: ",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Header {
-    pub file_type: FileType,
-    pub name: [u8; NAME_LENGTH],
-    pub length: u16,
-    /// This is a program's first line, the address of bytes, or in its high byte an array's name.
-    pub start: u16,
-    /// A program takes this many bytes without its variables.
-    pub program_length: u16,
-}
-
-impl Header {
-    fn from_bytes(bytes: &[u8; HEADER_LENGTH]) -> Option<Self> {
-        let [file_type, name @ .., a, b, c, d, e, f] = *bytes;
-        let [length, start, program_length] = [[a, b], [c, d], [e, f]].map(u16::from_le_bytes);
-        Some(Self { file_type: *FileType::ALL.get(usize::from(file_type))?, name, length, start, program_length })
-    }
-
-    fn to_bytes(self) -> Vec<u8> {
-        let words = [self.length, self.start, self.program_length].map(u16::to_le_bytes);
-        [&[self.file_type as u8], self.name.as_slice(), words.as_flattened()].concat()
+fn label(file_type: FileType) -> &'static [u8] {
+    match file_type {
+        FileType::Program => b"\rProgram: ",
+        FileType::Numbers => b"\rNumber array: ",
+        FileType::Characters => b"\rCharacter array: ",
+        FileType::Bytes => b"\rBytes: ",
     }
 }
 
@@ -125,18 +85,13 @@ impl File {
     /// Gives it as a `.tap` file.
     pub fn to_tap(self, store: &Store) -> Vec<u8> {
         let data = read_memory(store, Span { address: self.address, length: self.header.length });
-        let blocks = vec![block(HEADER_FLAG, &self.header.to_bytes()), block(DATA_FLAG, &data)];
+        let blocks = vec![self.header.to_block(), block(DATA_FLAG, &data)];
         Tape::new(Family::Spectrum, blocks).to_tap().unwrap_or_default()
     }
 }
 
 pub(crate) fn read_memory(store: &Store, span: Span) -> Vec<u8> {
     (0..span.length).map(|offset| store.byte(span.address.wrapping_add(offset))).collect()
-}
-
-/// Gives the flag, the bytes, and the XOR of them all.
-pub(crate) fn block(flag: u8, bytes: &[u8]) -> Vec<u8> {
-    [&[flag], bytes, &[bytes.iter().fold(flag, |sum, byte| sum ^ byte)]].concat()
 }
 
 fn save(system: &mut System<impl Reentry>, file: File, name: &str) -> Result<()> {
@@ -154,20 +109,14 @@ fn save(system: &mut System<impl Reentry>, file: File, name: &str) -> Result<()>
     Ok(())
 }
 
-/// Gives the header in a block, if it is one.
-pub(crate) fn header_in(block: &[u8]) -> Option<Header> {
-    let [HEADER_FLAG, bytes @ .., _] = block else { return None };
-    Header::from_bytes(bytes.try_into().ok()?)
-}
-
 /// Reads on to the header that is wanted, and shows each that goes by.
 fn search(system: &mut System<impl Reentry>, wanted: &Header, name: &str) -> Result<Header> {
     loop {
         system.check_alarm()?;
-        let Some(found) = header_in(&system.next_block(name)?) else { continue };
+        let Some(found) = Header::in_block(&system.next_block(name)?) else { continue };
         channels::select(&mut system.store, SCREEN)?;
         system.store.set(SCR_CT, 3);
-        channels::put_all(system, found.file_type.label())?;
+        channels::put_all(system, label(found.file_type))?;
         channels::put_all(system, &found.name)?;
         if found.file_type == wanted.file_type && (wanted.name[0] == ANY_NAME || wanted.name == found.name) {
             channels::put(system, ENTER)?;

@@ -21,9 +21,10 @@ const VERSION: [u8; 2] = [1, 20];
 
 /// Loops can multiply a small file, so these count what is played.
 const MOST_MIB: usize = 32;
-const MOST_MINUTES: u64 = 60;
+const MOST_MINUTES: f64 = 60.0;
+const MOST_T_STATES: f64 = MOST_MINUTES * 60.0 * CLOCK;
 /// A shorter pulse counts as this long towards that limit.
-const LEAST_PULSE: u64 = 200;
+const LEAST_PULSE: f64 = 200.0;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Tape, TapeError> {
     if !bytes.starts_with(SIGNATURE) {
@@ -31,12 +32,36 @@ pub(super) fn read(bytes: &[u8]) -> Result<Tape, TapeError> {
     }
     let (blocks, cut) = block::split(bytes, SIGNATURE.len() + VERSION.len());
     let (order, lost) = order::playing_order(&blocks);
-    let tape = Tape::new(Family::Spectrum, Vec::new());
-    let mut player = Player { tape, sound: None, level: 0.0, bytes: 0, t_states: 0 };
+    check_length(order.iter().map(|&index| &blocks[index]))?;
+    let mut player = Player { tape: Tape::new(Family::Spectrum, Vec::new()), sound: None, level: 0.0 };
     blocks.iter().filter_map(Block::extra).for_each(|what| player.tape.note_extra(what));
     let fault = order.iter().try_for_each(|&index| player.play(&blocks[index])).and(player.end_sound()).err();
     // A jump past a cut is only the cut's doing.
     player.tape.survive(fault.or(cut).or(lost))
+}
+
+/// Refuses a tape that plays too much, before any time is spent on decoding it.
+fn check_length<'a>(mut played: impl Iterator<Item = &'a Block<'a>>) -> Result<(), TapeError> {
+    let (mut bytes, mut t_states) = (0, 0.0);
+    let too_long = |block: &Block, most| block.fault(format!("the tape plays more than {most}, which is the limit"));
+    played.try_for_each(|block| {
+        bytes += block.body.len();
+        if bytes > MOST_MIB << 20 {
+            return Err(too_long(block, format!("{MOST_MIB} MiB")));
+        }
+        if block.bytes() == Ok(None) {
+            // A corrupt block costs only the rest of the tape, so it is reported as it plays.
+            let _ = pulses::play(block, t_states > 0.0, &mut |_, length| {
+                t_states += length.max(LEAST_PULSE);
+                if t_states > MOST_T_STATES { Err(block.corrupt()) } else { Ok(()) }
+            });
+        }
+        if t_states > MOST_T_STATES {
+            Err(too_long(block, format!("{MOST_MINUTES} minutes of pulses")))
+        } else {
+            Ok(())
+        }
+    })
 }
 
 struct Player {
@@ -44,16 +69,10 @@ struct Player {
     /// This has heard the pulses since the last block of bytes. The first of them is at this offset.
     sound: Option<(Decoder, usize)>,
     level: f64,
-    bytes: usize,
-    t_states: u64,
 }
 
 impl Player {
     fn play(&mut self, block: &Block) -> Result<(), TapeError> {
-        self.bytes += block.body.len();
-        if self.bytes > MOST_MIB << 20 {
-            return Err(block.fault(format!("the tape plays more than {MOST_MIB} MiB, which is the limit")));
-        }
         let Some((family, data)) = block.bytes()? else { return self.play_pulses(block) };
         self.end_sound()?;
         match (family, p::split_name(data)) {
@@ -67,11 +86,6 @@ impl Player {
     fn play_pulses(&mut self, block: &Block) -> Result<(), TapeError> {
         pulses::play(block, self.sound.is_some(), &mut |edge, length| {
             self.level = edge.after(self.level);
-            self.t_states += LEAST_PULSE.max(length as u64);
-            if self.t_states > MOST_MINUTES * 60 * CLOCK as u64 {
-                let cause = format!("the tape has more than {MOST_MINUTES} minutes of pulses, which is the limit");
-                return Err(block.fault(cause));
-            }
             self.sound.get_or_insert_with(|| (Decoder::default(), block.at)).0.hold(self.level, length / CLOCK);
             Ok(())
         })

@@ -48,7 +48,7 @@ fn a_wild_jump_and_a_huge_loop_are_refused_by_offset() {
     );
     let looped = |block| tzx(&[words(LOOP_START, &[-1]), block, vec![LOOP_END]]).unwrap_err().cause;
     assert_eq!(looped(data(1)), "the tape has more than 10000 blocks, which is the limit");
-    assert_eq!(looped(words(TONE, &[-1, -1])), "the tape has more than 60 minutes of pulses, which is the limit");
+    assert_eq!(looped(words(TONE, &[-1, -1])), "the tape plays more than 60 minutes of pulses, which is the limit");
 }
 
 #[test]

@@ -1,0 +1,38 @@
+//! Puts a snapshot's memory and hardware into a machine.
+
+use sinclair_language::layout::spectrum::DISPLAY_FILE;
+use sinclair_language::media::Snapshot;
+use sinclair_machine::{Machine, Model};
+
+use super::Store;
+
+const ULA_PORT: u16 = 254;
+const TIMEX_PORTS: [u16; 2] = [244, 255];
+const TIMEX_SOUND_PORTS: [u16; 2] = [245, 246];
+
+impl Store {
+    pub fn load_snapshot(&mut self, snapshot: &Snapshot) {
+        let memory = snapshot.seen_banks().map(|bank| snapshot.banks[bank]);
+        self.machine.memory.store(DISPLAY_FILE, memory.as_flattened());
+        self.machine.cpu = snapshot.cpu.clone();
+        self.machine.output(ULA_PORT, snapshot.border);
+        if self.model() == Model::Ts2068 {
+            restore_timex(&mut self.machine, snapshot);
+        }
+        self.invalidate_caches();
+    }
+}
+
+fn restore_timex(machine: &mut Machine, snapshot: &Snapshot) {
+    for (port, value) in TIMEX_PORTS.into_iter().zip(snapshot.timex_ports.unwrap_or_default()) {
+        machine.output(port, value);
+    }
+    let [select, write] = TIMEX_SOUND_PORTS;
+    if let Some(chip) = snapshot.sound_chip {
+        for (register, value) in (0..).zip(chip.registers) {
+            machine.output(select, register);
+            machine.output(write, value);
+        }
+        machine.output(select, chip.selected);
+    }
+}
