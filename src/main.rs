@@ -4,7 +4,6 @@ mod commands;
 mod desktop;
 mod folder;
 mod headless;
-mod markup;
 mod output;
 mod results;
 mod setup;

@@ -6,9 +6,10 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use sinclair_frontend::disk::Disk;
-use sinclair_frontend::setup::{DRIVER, DRIVER_NAME, Setup};
+use sinclair_frontend::setup::{DRIVER_NAME, Setup};
 use sinclair_frontend::source::Source;
 use sinclair_machine::{Attachment, Family, Model};
+use sinclair_programs::DRIVER;
 
 use crate::folder;
 use crate::source::{self, SourceArgs};

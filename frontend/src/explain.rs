@@ -1,6 +1,6 @@
 //! How a run ended, in words.
 
-use sinclair_interpreter::{End, Host, Interpreter, Report, Reported};
+use sinclair_interpreter::{End, Host, Interpreter, Report};
 use sinclair_machine::{Machine, Model};
 
 use crate::host::{DiskHost, User};
@@ -11,9 +11,12 @@ const LONGEST_LINE_SHOWN: usize = 400;
 
 /// Says whether the user stopped the program.
 pub fn is_break<H: Host>(interpreter: &Interpreter<H>, end: End) -> bool {
-    let is_break =
-        |reported: &Reported| matches!(reported.report, Report::Break | Report::BreakRepeats | Report::StopInInput);
-    end == End::Report && interpreter.report().is_some_and(is_break)
+    end == End::Report && interpreter.report().is_some_and(|reported| is_by_user(reported.report))
+}
+
+/// Says whether a report is one that the user gives by stopping the program.
+pub fn is_by_user(report: Report) -> bool {
+    matches!(report, Report::Break | Report::BreakRepeats | Report::StopInInput)
 }
 
 /// Says what went wrong, the line where it did, and what to try.

@@ -13,8 +13,6 @@ use crate::work::Original;
 
 /// The name of the lost printer driver that some TS2068 programs load.
 pub const DRIVER_NAME: &str = "DRIVER.BIN";
-/// Our stand-in for that driver, for [`Disk::bundle`].
-pub const DRIVER: &[u8] = include_bytes!("../../programs/driver/DRIVER.BIN");
 
 /// Everything that a run starts from.
 #[derive(Clone)]
@@ -29,7 +27,7 @@ pub struct Setup {
     pub attachments: Vec<Attachment>,
     /// The user's own ROM image, with its file's name.
     pub rom: Option<(String, Rc<[u8]>)>,
-    /// How the user of this front end gets the stand-in [`DRIVER`], for a message that says it is missing.
+    /// How the user of this front end gets the stand-in driver, for a message that says it is missing.
     pub driver_advice: String,
 }
 

@@ -2,8 +2,9 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::builder::PossibleValuesParser;
+use sinclair_programs::{DEMOS, Demo};
 
 use super::run::{self, RunOptions};
 use crate::output;
@@ -14,20 +15,12 @@ Examples:
   sinclair demo graveyard                         play one; any flag of `run` may follow
   sinclair demo harbour --listing > mine.bas      take a copy to change";
 
-macro_rules! demos {
-    ($($name:literal)*) => { [$(($name, include_str!(concat!("../../programs/", $name, "/", $name, ".bas")))),*] };
-}
-
-/// Each name and listing. A listing opens with `# Title: what it is.`
-const DEMOS: [(&str, &str); 7] =
-    demos!("graveyard" "harbour" "word-search" "geiger-counter" "hampsons-plane" "concentration" "light-pen-test");
-
 /// List or run the programs that come with sinclair
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The one to run
-    #[arg(value_parser = PossibleValuesParser::new(DEMOS.map(|(name, _)| name)), ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(DEMOS.iter().map(|demo| demo.name)), ignore_case = true)]
     name: Option<String>,
 
     /// Print its listing instead
@@ -39,24 +32,19 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<ExitCode> {
-    match DEMOS.iter().find(|(name, _)| args.name.as_ref().is_some_and(|wanted| wanted.eq_ignore_ascii_case(name))) {
-        None => output::print(menu()?)?,
-        Some((_, listing)) if args.listing => output::print(listing)?,
-        Some((name, listing)) => {
+    match DEMOS.iter().find(|demo| args.name.as_ref().is_some_and(|wanted| wanted.eq_ignore_ascii_case(demo.name))) {
+        None => output::print(menu())?,
+        Some(demo) if args.listing => output::print(demo.listing)?,
+        Some(demo) => {
             return run::run(args.options, None, |machine| {
-                machine.with_source(machine.source.options()?.open(&format!("{name}.bas"), listing.as_bytes())?, None)
+                machine.with_source(machine.source.options()?.open(&demo.file(), demo.listing.as_bytes())?, None)
             });
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn menu() -> Result<String> {
-    let row = |(name, listing): (&str, &str)| {
-        let machine = listing.lines().find_map(|line| line.strip_prefix("# machine: "))?;
-        let (_, about) = listing.lines().next()?.split_once(": ")?;
-        Some(format!("{name:16}{machine:8}{}\n", about.trim_end_matches('.')))
-    };
-    let rows: Option<String> = DEMOS.into_iter().map(row).collect();
-    Ok(rows.context("a bundled listing lacks its heading")? + "\n`sinclair demo NAME` runs one.\n")
+fn menu() -> String {
+    let row = |demo: &Demo| format!("{:16}{:8}{}\n", demo.name, demo.machine(), demo.heading().1);
+    DEMOS.iter().map(row).collect::<String>() + "\n`sinclair demo NAME` runs one.\n"
 }

@@ -24,9 +24,15 @@ pub struct Draft {
     pub(super) program: Program,
     pub(super) original: Option<Arc<Original>>,
     pub(super) first_numbers: Option<Arc<BTreeMap<u16, u16>>>,
+    pub(super) identity: u64,
 }
 
 impl Draft {
+    /// Tells one program from another, as [`Work::identity`](super::Work::identity) does.
+    pub fn identity(&self) -> u64 {
+        self.identity
+    }
+
     /// Gives the program as it is in the machine, with the line that it starts itself at.
     pub fn program(&self) -> &Program {
         &self.program

@@ -83,7 +83,7 @@ impl Work {
     pub fn draft(&self, mut program: Program) -> Draft {
         program.set_autostart(self.state.autostart);
         let original = self.original.clone().filter(|_| self.state.identity == 0);
-        Draft { program, original, first_numbers: self.state.first_numbers.clone() }
+        Draft { program, original, first_numbers: self.state.first_numbers.clone(), identity: self.state.identity }
     }
 
     /// Gives what a platform should keep, while `program` is in the machine.

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::examine::Record;
-use crate::markup::escape;
+use sinclair_frontend::markup::escape;
 
 const TEMPLATE: &str = include_str!("page.html");
 

@@ -1,7 +1,7 @@
 //! The results as JUnit XML, which CI services show.
 
 use super::{Outcome, Verdict};
-use crate::markup::escape;
+use sinclair_frontend::markup::escape;
 
 pub fn report(outcomes: &[Outcome]) -> String {
     let failures = outcomes.iter().filter(|outcome| outcome.has_failed()).count();

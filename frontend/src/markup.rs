@@ -1,6 +1,7 @@
 //! Text that stays text in HTML and XML.
 
-/// Safe in an element or a quoted attribute. XML can't hold most control characters, so they become U+FFFD.
+/// Makes text safe in an element or a quoted attribute.
+/// XML can't hold most control characters, so they become U+FFFD.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
