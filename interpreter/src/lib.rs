@@ -42,12 +42,9 @@ pub use screen::ExactText;
 pub use screen::screen_rows;
 pub use script::{Script, ScriptError};
 pub use settings::Settings;
-pub use sinclair_language::help::Help;
+pub use sinclair_language::analysis::{Finding, Help, RenumberError, Renumbering, Severity};
 pub use sinclair_language::layout::SystemVariable;
-pub use sinclair_language::lint::{Finding, Severity};
-pub use sinclair_language::listing::{
-    Line, Listing, Notation, Program, RenumberError, Renumbering, TextError, UnknownNotation,
-};
+pub use sinclair_language::listing::{Line, Listing, Notation, Program, TextError, UnknownNotation};
 pub use sinclair_language::media::{Content, Tape, TapeError, TapeFile};
 pub use sinclair_language::report::Report;
 pub use sinclair_machine::{

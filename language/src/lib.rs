@@ -1,8 +1,7 @@
 //! What can be known about a Sinclair BASIC program without running it.
 
-pub mod help;
+pub mod analysis;
 pub mod layout;
-pub mod lint;
 pub mod listing;
 pub mod media;
 pub mod number;

@@ -3,6 +3,8 @@
 //! The lexer finds the shape of an escape. What it means, if anything, depends on the machine and the notation; one
 //! that means nothing is read again as a shorter one, or as a character.
 
+use std::ops::Range;
+
 use logos::Logos;
 use sinclair_machine::{Family, Model};
 
@@ -64,13 +66,21 @@ pub(super) struct Glyph {
     pub code: u8,
     /// The ASCII character that was typed for it. Escapes and graphics have 0, so they never spell a keyword.
     pub key: u8,
-    /// Its offset in the text.
+    /// It is written from this offset of the text.
     pub at: usize,
+    /// It is written up to this offset.
+    pub end: usize,
     /// False for a character that the machine lacks. Its code is then a question mark's.
     pub is_known: bool,
 }
 
-/// `text` cut into escapes and characters, going by shape alone.
+impl Glyph {
+    pub fn range(&self) -> Range<usize> {
+        self.at..self.end
+    }
+}
+
+/// Gives `text` cut into escapes and characters, going by shape alone.
 pub(super) fn lexemes(mut text: &str) -> impl Iterator<Item = (Lexeme, &str)> {
     std::iter::from_fn(move || {
         let found = lexeme(text)?;
@@ -94,14 +104,15 @@ pub(super) fn read(model: Model, notation: Notation, text: &str) -> Vec<Glyph> {
         if "\\%[{@".contains(character)
             && let Some((codes, length)) = escape(model, notation, &text[at..])
         {
-            glyphs.extend(codes.into_iter().map(|code| Glyph { code, key: 0, at, is_known: true }));
+            glyphs.extend(codes.into_iter().map(|code| Glyph { code, key: 0, at, end: at + length, is_known: true }));
             at += length;
         } else {
             let code = typed(model.family(), notation, character);
             let key = if character.is_ascii() { character as u8 } else { 0 };
             let stand_in = || charset::code(model.family(), '?');
-            glyphs.push(Glyph { code: code.or_else(stand_in).unwrap_or(0), key, at, is_known: code.is_some() });
-            at += character.len_utf8();
+            let end = at + character.len_utf8();
+            glyphs.push(Glyph { code: code.or_else(stand_in).unwrap_or(0), key, at, end, is_known: code.is_some() });
+            at = end;
         }
     }
     glyphs
@@ -127,7 +138,7 @@ fn escape(model: Model, notation: Notation, text: &str) -> Option<(Vec<u8>, usiz
             (Lexeme::Block, Family::Zx81) => {
                 text.trim_matches(|digit: char| !digit.is_ascii_digit()).parse().ok().map(|length| vec![0; length])
             }
-            (_, Family::Zx81) => zx81_escape(notation, lexeme, text).map(|code| vec![code]),
+            (_, Family::Zx81) => zx81_escape(model, notation, lexeme, text).map(|code| vec![code]),
             (Lexeme::Curly, _) if notation == Notation::Bas2tap => bas2tap(&text[1..text.len() - 1]),
             _ => spectrum_escape(notation, lexeme, text).map(|code| vec![code]),
         };
@@ -161,7 +172,7 @@ fn mosaic(family: Family, columns: &[u8]) -> Option<u8> {
     })
 }
 
-fn zx81_escape(notation: Notation, lexeme: Lexeme, text: &str) -> Option<u8> {
+fn zx81_escape(model: Model, notation: Notation, lexeme: Lexeme, text: &str) -> Option<u8> {
     let zmakebas = notation == Notation::Zmakebas;
     let inverse = |text: &str| match text {
         "#" => Some(INVERSE + 12),
@@ -186,7 +197,7 @@ fn zx81_escape(notation: Notation, lexeme: Lexeme, text: &str) -> Option<u8> {
         (Lexeme::Escaped | Lexeme::Percent, character) => inverse(character),
         (Lexeme::Bracketed, rest) => {
             let inside = &rest[..rest.len() - 1];
-            let token = || keywords(Model::Zx81).find(|entry| entry.2.eq_ignore_ascii_case(inside));
+            let token = || keywords(model).find(|entry| entry.2.eq_ignore_ascii_case(inside));
             inverse(inside).or_else(|| inside.parse().ok()).or_else(|| token().map(|entry| entry.0))
         }
         _ => None,

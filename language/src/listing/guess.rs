@@ -1,22 +1,76 @@
 //! Tells which machine a program is for, when nothing says.
 
-use sinclair_machine::{Family, Model};
+use std::cell::OnceCell;
 
+use sinclair_machine::{Family, Model, PerModel};
+
+use super::attempt::Attempt;
 use super::notation::Notation;
 use super::pieces::{Kind, spelling, words};
 use super::program::Program;
-use super::reader::Attempt;
+use super::tokens::{Dialect, Freedom};
+use super::{glyphs, is_valid, shape};
 use crate::keyword::Keyword;
 use crate::profile::{Firmware, Profile};
 
 /// A listing this long that needs nothing of the Spectrum's was most likely written without one.
 const LONG_ENOUGH: usize = 8;
 
-/// The likeliest of a text's readings for the ZX81, the Spectrum and the TS2068.
-pub(super) fn likeliest([zx81, spectrum, timex]: [Attempt; 3], bodies: &[&str]) -> Attempt {
-    let is_timex = timex.faults < spectrum.faults || timex.faults == spectrum.faults && needs_timex(&timex.program);
-    let spectrum = if is_timex { timex } else { spectrum };
-    let has = |wanted: &[&str]| i32::from(bodies.iter().any(|body| wanted.iter().any(|text| body.contains(text))));
+/// When a model is the guess for a text of its family.
+#[derive(Clone, Copy)]
+enum Candidacy {
+    /// It is the guess unless another does better.
+    Usual,
+    /// It is the guess if it accepts more of the lines, or as many and this says that the program needs it.
+    IfNeeded(fn(&Program) -> bool),
+    /// Nothing in a text can show that it is meant.
+    Never,
+}
+
+const CANDIDACIES: PerModel<Candidacy> = PerModel {
+    zx81: Candidacy::Usual,
+    ts1000: Candidacy::Never,
+    zx48: Candidacy::Usual,
+    ts2068: Candidacy::IfNeeded(needs_timex),
+};
+
+fn candidates() -> impl Iterator<Item = Model> {
+    Model::ALL.iter().copied().filter(|&model| !matches!(CANDIDACIES.of(model), Candidacy::Never))
+}
+
+/// Says whether a line makes sense, before the machine is known.
+#[derive(Default)]
+pub(super) struct Judge(OnceCell<Vec<Dialect>>);
+
+impl Judge {
+    /// Says whether any machine would accept `body`.
+    pub fn accepts(&self, body: &str) -> bool {
+        let dialects = self.0.get_or_init(|| candidates().map(|model| Dialect::new(model, Notation::Plain)).collect());
+        dialects.iter().rev().any(|dialect| {
+            let glyphs = glyphs::read(dialect.model, dialect.notation, body.trim_start());
+            dialect.tokenize(&glyphs, Freedom::Joined, |tokens| is_valid(dialect.model, tokens)).1
+        })
+    }
+}
+
+/// Gives the likeliest of a text's readings for the models of one family. The usual one comes first among them.
+fn likeliest_in(family: Family, attempt: impl Fn(Model) -> Attempt) -> Attempt {
+    let attempts = candidates().filter(|model| model.family() == family).map(attempt);
+    let better = |best: Attempt, other: Attempt| {
+        let is_needed =
+            || matches!(CANDIDACIES.of(other.program.model), Candidacy::IfNeeded(needs) if needs(&other.program));
+        if other.faults < best.faults || other.faults == best.faults && is_needed() { other } else { best }
+    };
+    attempts.reduce(better).expect("each family has a usual model")
+}
+
+/// Gives the likeliest reading of a text whose lines are `bodies`.
+pub(super) fn likeliest(attempt: impl Fn(Model) -> Attempt, bodies: &[&str]) -> Attempt {
+    let [zx81, spectrum] = [Family::Zx81, Family::Spectrum].map(|family| likeliest_in(family, &attempt));
+    // What a REM says is no clue, but the escapes that it is written in are.
+    let statements: Vec<_> = bodies.iter().map(|body| shape::before_remark(body)).collect();
+    let has =
+        |texts: &[&str], wanted: &[&str]| i32::from(texts.iter().any(|text| wanted.iter().any(|it| text.contains(it))));
     let mentions = |program: &Program, addresses: &[std::ops::Range<u32>]| {
         i32::from(numbers(program).any(|number| addresses.iter().any(|range| range.contains(&number.1))))
     };
@@ -24,23 +78,23 @@ pub(super) fn likeliest([zx81, spectrum, timex]: [Attempt; 3], bodies: &[&str]) 
         let starts_inverse = |pair: &[u8]| pair[0] == b'%' && pair[2] == b'%' || pair[0] == b'[' && pair[2] == b']';
         body.as_bytes().windows(3).any(starts_inverse)
     });
-    let has_lower_case = bodies.iter().any(|body| body.contains(|letter: char| letter.is_ascii_lowercase()));
+    let has_lower_case = !statements.iter().all(|text| shape::is_in_capitals(text));
     // Each family's system variables; on the ZX81 also the first REM, and on the Spectrum the attributes.
     let for_zx81 = 4 * mentions(&zx81.program, &[16385..16390, 16396..16445, 16509..16520])
-        + 4 * has(&["\\##", "\\@@", "\\!:", "\\|:", "\\,,", "\\~~", "▒"])
+        + 4 * has(bodies, &["\\##", "\\@@", "\\!:", "\\|:", "\\,,", "\\~~", "▒"])
         + 3 * i32::from(has_inverse)
-        + 2 * has(&["GOTO", "GOSUB", "RAND "])
+        + 2 * has(&statements, &["GOTO", "GOSUB", "RAND "])
         + i32::from(bodies.len() >= LONG_ENOUGH);
     let for_spectrum = 4 * mentions(&spectrum.program, &[22528..22529, 23552..23761])
         + 9 * i32::from(spectrum.notation == Notation::Basin)
-        + 3 * has(&["GO TO", "GO SUB", "RANDOMIZE", "^"])
+        + 3 * has(&statements, &["GO TO", "GO SUB", "RANDOMIZE", "^"])
         + 3 * i32::from(has_lower_case);
     // A line that only one family accepts outweighs any of those.
     let is_zx81 = (spectrum.faults, for_zx81) > (zx81.faults, for_spectrum);
     if is_zx81 { zx81 } else { spectrum }
 }
 
-/// Each whole number in a program, with the keyword before it.
+/// Gives each whole number in a program, with the keyword before it.
 fn numbers(program: &Program) -> impl Iterator<Item = (Option<Keyword>, u32)> {
     let model = program.model();
     program.lines().flat_map(move |line| {
@@ -54,9 +108,9 @@ fn numbers(program: &Program) -> impl Iterator<Item = (Option<Keyword>, u32)> {
     })
 }
 
-/// Whether a program of the Spectrum family uses the TS2068's keywords, ports or addresses.
+/// Says whether a program of the Spectrum family uses the TS2068's keywords, ports or addresses.
 pub fn needs_timex(program: &Program) -> bool {
-    let timex = Program { model: Model::Ts2068, ..program.clone() };
+    let timex = Program { model: Model::Ts2068, ..program.unmasked().into_owned() };
     let is_own = |kind| matches!(kind, Kind::Keyword(keyword) if keyword.code(Model::Zx48).is_none());
     // Machine code that strays outside a REM holds those codes by chance, so the line must make sense.
     let has_keyword = timex.lines().any(|line| {
@@ -69,7 +123,7 @@ pub fn needs_timex(program: &Program) -> bool {
     program.model().family() == Family::Spectrum && (has_keyword || has_address) && !clears_too_low_for_timex(program)
 }
 
-/// Whether a program has a CLEAR that only the Spectrum can obey, because the TS2068 keeps its programs higher up.
+/// Says whether a program has a CLEAR that only the Spectrum can obey, because the TS2068 keeps its programs higher up.
 /// One that first asks which machine it is on may have a CLEAR for each.
 pub fn clears_too_low_for_timex(program: &Program) -> bool {
     let end_on = |model| match &Profile::of(model).firmware {

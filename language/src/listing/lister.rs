@@ -8,8 +8,9 @@ use crate::keyword::Keyword;
 
 /// A line as text.
 pub struct Listed {
+    /// This is the line, without its number.
     pub text: String,
-    /// For each byte of the line, and for its end, the offset in `text` where it is shown.
+    /// Each byte of the line, and then its end, is shown at one of these offsets in `text`.
     pub offsets: Vec<usize>,
 }
 
@@ -79,7 +80,7 @@ fn spacing(model: Model, keyword: Keyword) -> (bool, bool) {
     match keyword {
         LessOrEqual | GreaterOrEqual | NotEqual | Power | Rnd | Pi | Inkey | Free => (false, false),
         Open | Close => (true, false),
-        _ => (super::is_command(keyword) || keyword.code(model) >= Or.code(model), true),
+        _ => (keyword.is_command() || keyword.code(model) >= Or.code(model), true),
     }
 }
 

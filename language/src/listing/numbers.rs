@@ -3,10 +3,11 @@
 
 use sinclair_machine::{Family, Model};
 
-use super::pieces::{Kind, pieces, spelling};
+use super::pieces::{HIDDEN_LENGTH, Kind, pieces, spelling};
 use crate::charset::{self, ascii};
 use crate::keyword::Keyword;
 use crate::number::Arithmetic;
+use crate::profile::{Firmware, Profile};
 
 /// What ends the Spectrum's edit line, after its ENTER.
 const END_MARKER: u8 = 0x80;
@@ -14,25 +15,37 @@ const END_MARKER: u8 = 0x80;
 /// A number that five bytes cannot hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NumberTooBig {
-    /// Where the number starts, in the bytes given.
+    /// The number starts this far into the bytes given.
     pub offset: usize,
 }
 
-/// Statements or a bare expression, with hidden numbers where the syntax check puts them. One that is there already
+/// Gives statements or a bare expression with hidden numbers where the syntax check puts them. One that is there already
 /// is kept, and a terminator may be there or not.
 pub fn hide_numbers(model: Model, bytes: &[u8]) -> Result<Vec<u8>, NumberTooBig> {
     let (hidden, too_big) = hide_what_fits(model, bytes);
     too_big.map_or(Ok(hidden), Err)
 }
 
-/// As [`hide_numbers`], but a number that is too big is left bare, so that its line fails when it is reached.
-pub(super) fn hide_what_fits(model: Model, bytes: &[u8]) -> (Vec<u8>, Option<NumberTooBig>) {
+/// Does as [`hide_numbers`], but leaves a number that is too big bare, so that its line fails when it is reached.
+pub(crate) fn hide_what_fits(model: Model, bytes: &[u8]) -> (Vec<u8>, Option<NumberTooBig>) {
+    let (numbers, too_big) = missing_numbers(model, bytes);
+    let (mut out, mut copied) = (Vec::with_capacity(bytes.len() + HIDDEN_LENGTH * numbers.len() + 1), 0);
+    for (at, value) in numbers {
+        out.extend(&bytes[copied..at]);
+        out.push(charset::number_mark(model.family()));
+        out.extend(value);
+        copied = at;
+    }
+    out.extend(&bytes[copied..]);
+    (out, too_big)
+}
+
+/// Gives each hidden number that `bytes` lack, with the offset where it belongs.
+pub(super) fn missing_numbers(model: Model, bytes: &[u8]) -> (Vec<(usize, [u8; 5])>, Option<NumberTooBig>) {
     let mark = charset::number_mark(model.family());
-    let (mut out, mut too_big) = (Vec::with_capacity(bytes.len() + 24), None);
-    let mut place = Place::Expression;
+    let (mut numbers, mut too_big, mut place) = (Vec::new(), None, Place::Expression);
     for piece in pieces(model, bytes) {
         let (start, end) = (piece.range.start, piece.range.end);
-        out.extend(&bytes[start..end]);
         place = place.after(model, piece.kind);
         let value = match (piece.kind, place) {
             _ if bytes.get(end) == Some(&mark) => continue,
@@ -42,21 +55,21 @@ pub(super) fn hide_what_fits(model: Model, bytes: &[u8]) -> (Vec<u8>, Option<Num
             _ => continue,
         };
         match value {
-            Some(value) => out.extend([mark].iter().chain(&value)),
+            Some(value) => numbers.push((end, value)),
             None => too_big = too_big.or(Some(NumberTooBig { offset: start })),
         }
     }
-    (out, too_big)
+    (numbers, too_big)
 }
 
-/// The same bytes without their hidden numbers.
+/// Gives the same bytes without their hidden numbers.
 pub fn strip_numbers(model: Model, bytes: &[u8]) -> Vec<u8> {
     let shown = pieces(model, bytes).filter(|piece| piece.kind != Kind::Hidden);
     shown.flat_map(|piece| &bytes[piece.range]).copied().collect()
 }
 
-/// The five bytes for a number's characters.
-pub fn value(model: Model, characters: &[u8]) -> Option<[u8; 5]> {
+/// Gives the five bytes for a number's characters.
+pub(crate) fn value(model: Model, characters: &[u8]) -> Option<[u8; 5]> {
     let (arithmetic, digits) = (Arithmetic::of(model), spelling(model, characters));
     let is_binary = model.family() == Family::Spectrum && ascii(Family::Spectrum, *characters.first()?) == 0;
     let number = match is_binary {
@@ -66,7 +79,7 @@ pub fn value(model: Model, characters: &[u8]) -> Option<[u8; 5]> {
     Some(number.to_bytes())
 }
 
-/// The five bytes for a number as other programs write it, which may have a sign.
+/// Gives the five bytes for a number as other programs write it, which may have a sign.
 pub(super) fn from_decimal(model: Model, text: &str) -> Option<[u8; 5]> {
     let (arithmetic, digits) = (Arithmetic::of(model), text.strip_prefix('-').unwrap_or(text).to_ascii_uppercase());
     digits.parse::<f64>().ok().filter(|_| digits.starts_with(|first: char| first.is_ascii_digit() || first == '.'))?;
@@ -104,7 +117,7 @@ enum Place {
 impl Place {
     fn after(self, model: Model, piece: Kind) -> Self {
         use Keyword::*;
-        let timex = model == Model::Ts2068;
+        let timex = matches!(&Profile::of(model).firmware, Firmware::Spectrum(quirks) if quirks.has_timex_basic);
         match (self, piece) {
             (_, Kind::Symbol(b':')) => Self::Expression,
             (Self::Unchecked, _) | (_, Kind::Blank) => self,

@@ -9,46 +9,54 @@ use sinclair_machine::{Family, Model};
 
 use crate::charset::{self, ascii};
 use crate::keyword::Keyword;
+use crate::layout::NUMBER_LENGTH;
+use crate::profile::Codes;
 
-/// A hidden number's mark and its five bytes.
-pub const HIDDEN_LENGTH: usize = 6;
+/// A hidden number takes this many bytes, with its mark.
+pub const HIDDEN_LENGTH: usize = 1 + NUMBER_LENGTH;
+const ZX81_CURSOR: u8 = 0x7F;
 
+/// What a piece is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// It is a keyword's token.
     Keyword(Keyword),
-    /// A letter, the letters and digits after it, and a `$` if one follows.
+    /// It is a letter, the letters and digits after it, and a `$` if one follows.
     Name,
-    /// A number's characters (from BIN, if it is binary), and the blanks after them.
+    /// It is a number's characters (from BIN, if it is binary), and the blanks after them.
     Number,
-    /// A mark and five bytes.
+    /// It is a mark and five bytes.
     Hidden,
-    /// A string with its quotes.
+    /// It is a string with its quotes.
     String,
-    /// What follows REM.
+    /// It is what follows REM.
     Remark,
-    /// What the ROM passes over: spaces and, on the Spectrum, control codes.
+    /// It is what the ROM passes over: spaces and, on the Spectrum, control codes.
     Blank,
-    /// Any other character, as ASCII or else 0.
+    /// It is any other character, given as ASCII or else as 0.
     Symbol(u8),
 }
 
+/// Some bytes of a line that belong together.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Piece {
+    /// This says what they are.
     pub kind: Kind,
+    /// They lie here in the line.
     pub range: Range<usize>,
 }
 
-/// The pieces of `bytes`, which together cover them.
+/// Gives the pieces of `bytes`, which together cover them.
 pub fn pieces(model: Model, bytes: &[u8]) -> Pieces<'_> {
     Pieces { model, bytes, at: 0, in_remark: false }
 }
 
-/// The pieces that carry meaning: all but blanks and hidden numbers.
+/// Gives the pieces that carry meaning: all but blanks and hidden numbers.
 pub fn words(model: Model, bytes: &[u8]) -> impl Iterator<Item = Piece> {
     pieces(model, bytes).filter(|piece| !matches!(piece.kind, Kind::Blank | Kind::Hidden))
 }
 
-/// The characters of a name or number in ASCII capitals, without blanks.
+/// Gives the characters of a name or number in ASCII capitals, without blanks.
 pub fn spelling(model: Model, bytes: &[u8]) -> String {
     let (scanner, mut text) = (pieces(model, bytes), String::new());
     let mut at = scanner.skip_blanks(0);
@@ -59,6 +67,7 @@ pub fn spelling(model: Model, bytes: &[u8]) -> String {
     text
 }
 
+/// The iterator that [`pieces`] gives.
 pub struct Pieces<'a> {
     model: Model,
     bytes: &'a [u8],
@@ -71,19 +80,17 @@ impl Pieces<'_> {
         self.bytes.get(at).map_or(0, |&code| ascii(self.model.family(), code))
     }
 
-    fn skip_blanks(&self, mut at: usize) -> usize {
-        while let Some(&code) = self.bytes.get(at) {
-            at += match (self.model.family(), code) {
-                (Family::Zx81, 0) => 1,
-                (Family::Zx81, _) | (_, 13 | 14 | 33..) => break,
-                (_, 12) if self.model == Model::Ts2068 => break,
-                // A colour code takes one byte with it, AT and TAB two.
-                (_, 16..=21) => 2,
-                (_, 22 | 23) => 3,
-                _ => 1,
-            };
+    fn skip_blanks(&self, at: usize) -> usize {
+        let at = at.min(self.bytes.len());
+        let (codes, rest) = (Codes::of(self.model), &self.bytes[at..]);
+        let mut length = 0;
+        // A run passes over a hidden number's mark and the ZX81's cursor too, but here they are pieces.
+        while let Some(&code) = rest.get(length).filter(|&&code| code != codes.number_marker && code < ZX81_CURSOR)
+            && let blank @ 1.. = codes.blank_length(code)
+        {
+            length += blank;
         }
-        at.min(self.bytes.len())
+        at + length.min(rest.len())
     }
 
     /// Passes over the characters that `wanted` accepts, and the blanks after each.

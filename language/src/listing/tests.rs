@@ -3,8 +3,8 @@ use proptest::test_runner::RngSeed;
 use sinclair_machine::Model::{self, Ts1000, Ts2068, Zx48, Zx81};
 
 use super::numbers::NumberTooBig;
-use super::program::stored_line;
 use super::*;
+use crate::layout::line::stored as stored_line;
 
 fn read(model: Model, text: &str) -> Listing {
     Listing::read(text, Some(model), None).unwrap().remove(0)
@@ -199,29 +199,7 @@ fn only_what_would_be_lost_is_written_as_an_escape() {
     );
 }
 
-#[test]
-fn renumbering_changes_only_digits() {
-    let text = "# autostart: 7\r\n   5 goto 7: go sub VAL \"6\": print \"\\::7\"\r\n   7 restore 5: list #2;7: run 0\r\n\
-                \x20  8 on err go to 5: save \"a\" line 8: go to 99: go to a*7\r\n";
-    let how = Renumbering { start: 100, ..Renumbering::default() };
-    let (changed, warnings) = read(Ts2068, text).renumbered(text, &how).unwrap();
-    assert_eq!(
-        changed,
-        "# autostart: 110\r\n 100 goto 110: go sub VAL \"110\": print \"\\::7\"\r\n 110 restore 100: list #2;110: run 0\r\n\
-         \x20120 on err go to 100: save \"a\" line 120: go to 121: go to a*7\r\n"
-    );
-    assert_eq!(warnings.iter().map(|it| (it.line, &it.text[it.span.clone()])).collect::<Vec<_>>(), [(120, "a*7")]);
-}
-
-#[test]
-fn renumbering_keeps_the_order_and_the_range() {
-    let program = Program::from_text("1 CLS\n2 CLS\n30 CLS", Some(Zx81)).unwrap();
-    let error = |how| program.renumbered(&how).unwrap_err().to_string();
-    assert_eq!(error(Renumbering { start: 9990, ..Renumbering::default() }), "line 2 would become 10000, past 9999");
-    assert!(error(Renumbering { start: 25, lines: 1..=2, step: 10 }).starts_with("line 30"));
-}
-
-fn any_program() -> impl Strategy<Value = Program> {
+pub(crate) fn any_program() -> impl Strategy<Value = Program> {
     let telling = prop::sample::select(
         b"\0\x0B\x0D\x0E\x10\x1C\x1D\x26 \"\"01.:E\\a{}OT\x76\x7E\xB0\xC0\xC5\xCE\xEA\xEC\xF5()".to_vec(),
     );
@@ -245,15 +223,5 @@ proptest! {
     #[test]
     fn any_program_goes_to_text_and_back(program in any_program()) {
         prop_assert_eq!(Program::from_text(&program.to_text(), None), Ok(program));
-    }
-
-    #[test]
-    fn any_program_can_be_checked_and_renumbered(program in any_program()) {
-        for finding in program.check_page() {
-            prop_assert!(finding.text.get(finding.span).is_some());
-        }
-        if let Ok((renumbered, _)) = program.renumbered(&Renumbering::default()) {
-            prop_assert_eq!(renumbered.lines().count(), program.lines().count());
-        }
     }
 }

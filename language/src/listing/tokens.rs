@@ -45,8 +45,10 @@ pub(super) struct Dialect {
     pub has_lower_case: bool,
     /// The file gives VAL a token by its code, so where it writes letters it means letters.
     pub spells_tokens: bool,
-    /// The variables that the file assigns to, in capitals. These stay names whatever they spell.
-    pub names: HashSet<Vec<u8>>,
+    /// The variables that the file assigns to, as it writes them. These stay names whatever they spell.
+    names: HashSet<String>,
+    /// These are the same in capitals.
+    names_in_capitals: HashSet<String>,
     /// Code, keyword, spelling and whether it is the machine's own; the longest first.
     spellings: Vec<(u8, Keyword, &'static str, bool)>,
 }
@@ -63,11 +65,17 @@ impl Dialect {
             has_lower_case: false,
             spells_tokens: notation == Notation::Exact,
             names: HashSet::new(),
+            names_in_capitals: HashSet::new(),
             spellings,
         }
     }
 
-    /// The reading that `is_valid` accepts, or else the likeliest; and which it was. None is freer than `most`.
+    pub fn set_names(&mut self, names: HashSet<String>) {
+        self.names_in_capitals = names.iter().map(|name| name.to_ascii_uppercase()).collect();
+        self.names = names;
+    }
+
+    /// Gives the reading that `is_valid` accepts, or else the likeliest; and which it was. None is freer than `most`.
     pub fn tokenize(&self, glyphs: &[Glyph], most: Freedom, is_valid: impl Fn(&[Glyph]) -> bool) -> (Vec<Glyph>, bool) {
         use Freedom::*;
         let reading =
@@ -88,13 +96,6 @@ impl Dialect {
             .find(|tokens| refused.insert(super::codes(tokens)) && is_valid(tokens))
             .map_or_else(|| (read((Spelled, true)), false), |tokens| (tokens, true))
     }
-}
-
-/// Whether a keyword can start a statement.
-pub fn is_command(keyword: Keyword) -> bool {
-    use Keyword::*;
-    matches!(keyword, Delete | OnErr | Sound | Reset | Slow | Fast | Scroll | Unplot)
-        || keyword.code(Model::Zx48) >= DefFn.code(Model::Zx48)
 }
 
 /// Whether a keyword follows a value.
@@ -145,11 +146,22 @@ impl Reading<'_> {
             } else if let Some((code, keyword, end)) = self.keyword_at(word, expected, last_keyword.is_some()) {
                 if let Some((digits, end)) = self.hex_literal(self.skip_spaces(end)).filter(|_| keyword == Keyword::Bin)
                 {
-                    out.extend(digits.bytes().map(|key| Glyph { code: key, key, ..self.glyphs[word] }));
+                    out.extend(digits.bytes().map(|key| Glyph {
+                        code: key,
+                        key,
+                        end: self.glyphs[end - 1].end,
+                        ..self.glyphs[word]
+                    }));
                     (at, expected, last_keyword) = (end, Expected::Operator, None);
                     continue;
                 }
-                out.push(Glyph { code, key: 0, at: self.glyphs[word].at, is_known: true });
+                out.push(Glyph {
+                    code,
+                    key: 0,
+                    at: self.glyphs[word].at,
+                    end: self.glyphs[end - 1].end,
+                    is_known: true,
+                });
                 if keyword == Keyword::Rem {
                     let start = end + usize::from(self.key(word) != 0 && matches!(self.key(end), b' ' | b'\t'));
                     out.extend(self.glyphs[start..].iter().map(|&glyph| self.as_text(glyph)));
@@ -200,7 +212,9 @@ impl Reading<'_> {
         let (mut inside, mut at) = (Vec::new(), start + 1);
         while let Some(&glyph) = self.glyphs.get(at) {
             match (glyph.key, self.key(at + 1), self.dialect.model.family()) {
-                (b'"', b'"', Family::Zx81) => inside.push(Glyph { code: QUOTE_IMAGE, key: 0, ..glyph }),
+                (b'"', b'"', Family::Zx81) => {
+                    inside.push(Glyph { code: QUOTE_IMAGE, key: 0, end: self.glyphs[at + 1].end, ..glyph })
+                }
                 (b'"', b'"', Family::Spectrum) => inside.extend(&self.glyphs[at..at + 2]),
                 (b'"', ..) => break,
                 _ => inside.push(glyph),
@@ -246,15 +260,34 @@ impl Reading<'_> {
             return None;
         }
         let end = self.skip(at, |key| key.is_ascii_alphanumeric());
-        let word: Vec<u8> = self.glyphs[at..end].iter().map(|glyph| glyph.key).collect();
-        let is_listed_keyword = || self.dialect.spellings.iter().any(|entry| entry.3 && entry.2.as_bytes() == word);
-        let is_name = word.len() > 1 && self.dialect.names.contains(&word.to_ascii_uppercase());
-        // Emulators let `LET INK=0: INK INK` be typed. In the plain form, a keyword in capitals is always one.
-        let has_no_operand = self.freedom >= Freedom::Joined
-            && self.dialect.notation != Notation::Plain
-            && !self.key(self.skip_spaces(end)).is_ascii_alphanumeric();
-        let is_name = is_name && expected != Expected::Command && self.key(end) != b'$';
-        (is_name && (has_no_operand || !is_listed_keyword())).then_some(end)
+        if end - at < 2 || expected == Expected::Command || self.key(end) == b'$' {
+            return None;
+        }
+        let word: String = self.glyphs[at..end].iter().map(|glyph| char::from(glyph.key)).collect();
+        if !self.dialect.names_in_capitals.contains(&word.to_ascii_uppercase()) {
+            return None;
+        }
+        let Some(&(_, keyword, ..)) = self.dialect.spellings.iter().find(|entry| entry.3 && entry.2 == word) else {
+            return Some(end);
+        };
+        // Emulators let `LET INK=0: INK INK` be typed. After `LET ink=0`, INK in capitals is a name only as a last resort.
+        let may_be_name = match self.dialect.notation {
+            Notation::Exact => false,
+            notation => {
+                self.dialect.names.contains(&word) || self.freedom >= Freedom::Joined && notation != Notation::Plain
+            }
+        };
+        let is_used_as_keyword =
+            self.starts_operand(self.skip_spaces(end)) || expected == Expected::Operator && is_operator(keyword);
+        (may_be_name && !is_used_as_keyword).then_some(end)
+    }
+
+    /// Says whether a value starts at `at`, and not an operator or the end of a statement.
+    fn starts_operand(&self, at: usize) -> bool {
+        let mut operators = self.dialect.spellings.iter().filter(|entry| is_operator(entry.1));
+        let is_operator =
+            operators.any(|entry| self.spelled(at, entry.2).is_some_and(|end| !self.key(end).is_ascii_alphabetic()));
+        (self.key(at).is_ascii_alphanumeric() || b"(\".".contains(&self.key(at))) && !is_operator
     }
 
     /// The code of the keyword that starts at `at`, the keyword, and its end.
@@ -283,7 +316,7 @@ impl Reading<'_> {
             let joins_last = initial.is_ascii_alphabetic() && self.follows_letter(at) && !follows_keyword;
             let joins_next = self.follows_letter(end) && self.key(end).is_ascii_alphabetic();
             let fits = match expected {
-                Expected::Command => is_command(keyword),
+                Expected::Command => keyword.is_command(),
                 Expected::Operator => is_operator(keyword),
                 Expected::Value => false,
             };
@@ -318,12 +351,12 @@ fn expected_after(keyword: Keyword) -> Expected {
 
 fn only_starts_statements(keyword: Keyword) -> bool {
     use Keyword::*;
-    is_command(keyword) && !matches!(keyword, Ink | Paper | Flash | Bright | Inverse | Over | Data)
+    keyword.is_command() && !matches!(keyword, Ink | Paper | Flash | Bright | Inverse | Over | Data)
 }
 
 /// The glyphs of an edit line, whose letters may spell keywords.
 pub(super) fn glyphs_of(family: Family, bytes: &[u8]) -> Vec<Glyph> {
-    let glyph = |(at, &code)| Glyph { code, key: charset::ascii(family, code), at, is_known: true };
+    let glyph = |(at, &code)| Glyph { code, key: charset::ascii(family, code), at, end: at + 1, is_known: true };
     bytes.iter().enumerate().map(glyph).collect()
 }
 
@@ -331,8 +364,10 @@ pub(super) fn glyphs_of(family: Family, bytes: &[u8]) -> Vec<Glyph> {
 pub(super) fn leading_command(text: &str, may_join: bool) -> Option<&str> {
     let text = text.trim_start();
     static COMMANDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        let listed = [Model::Zx81, Model::Ts2068].into_iter().flat_map(keywords).filter(|entry| is_command(entry.1));
-        listed.map(|entry| entry.2).chain(OTHER_SPELLINGS.map(|entry| entry.1)).chain(["ONERR", "DEFFN"]).collect()
+        let listed = Model::ALL.iter().copied().flat_map(keywords).filter(|entry| entry.1.is_command());
+        let all = listed.map(|entry| entry.2).chain(OTHER_SPELLINGS.map(|entry| entry.1)).chain(["ONERR", "DEFFN"]);
+        let mut seen = HashSet::new();
+        all.filter(|&spelling| seen.insert(spelling)).collect()
     });
     COMMANDS.iter().find_map(|word| {
         let (written, rest) = text.split_at_checked(word.len())?;

@@ -6,12 +6,12 @@ use std::fmt::Write;
 
 use sinclair_machine::Model;
 
-use super::header::{AUTOSTART, GRAPHICS, MACHINE, NAME, NOTATION, TAIL, VARIABLES};
+use super::attempt::{LENGTH, RAW};
+use super::header::{AUTOSTART, GRAPHICS, MACHINE, NAME, NOTATION, TAIL, VARIABLES, VARIABLES_START};
 use super::lister::{self, hex};
 use super::notation::Notation;
 use super::pieces::{Kind, pieces};
 use super::program::Program;
-use super::reader::RAW;
 use super::row::Row;
 use super::tokens::{Dialect, Freedom};
 use super::{codes, glyphs, numbers, stored_body};
@@ -22,23 +22,34 @@ const BYTES_IN_A_ROW: usize = 48;
 const MOST_REPAIRS: usize = 40;
 
 impl Program {
-    /// The program in the plain form, with nothing lost: [`Program::from_text`] gives it back byte for byte.
+    /// Gives the program in the plain form, with nothing lost: [`Program::from_text`] gives it back byte for byte.
     pub fn to_text(&self) -> String {
         let dialect = Dialect::new(self.model, Notation::Exact);
         let mut rest = String::new();
         let mut comment = |key: &str, value: &str| writeln!(rest, "# {key}: {value}").unwrap_or(());
         self.name.iter().for_each(|name| comment(NAME, &escape_blank_ends(self.model, name)));
         self.autostart.iter().for_each(|line| comment(AUTOSTART, &line.to_string()));
-        for line in self.lines() {
-            rest += &format!("{} {}\n", line.number(), exact_text(&dialect, line.body));
+        let unmasked = self.unmasked();
+        if unmasked.bytes.len() != self.bytes.len() {
+            comment(VARIABLES_START, &self.bytes.len().to_string());
         }
-        for (key, bytes) in [(TAIL, self.tail()), (VARIABLES, self.variables()), (GRAPHICS, &self.graphics)] {
+        for line in unmasked.lines() {
+            let length = line.false_length().map_or(String::new(), |length| format!("{LENGTH}{length}}}"));
+            rest += &format!("{} {length}{}\n", line.number(), exact_text(&dialect, line.body));
+        }
+        for (key, bytes) in [(TAIL, unmasked.tail()), (VARIABLES, unmasked.variables()), (GRAPHICS, &self.graphics)] {
             rest.extend(bytes.chunks(BYTES_IN_A_ROW).map(|bytes| format!("# {key}: {}\n", hex(bytes))));
         }
         // An ordinary program needs no more said, and can then be edited as freely as any listing.
         let text = format!("# {MACHINE}: {}\n{rest}", self.model);
         match super::Listing::read(&text, None, None).as_deref() {
-            Ok([read]) if read.program.bytes == self.bytes && read.errors.is_empty() && read.notes.is_empty() => text,
+            Ok([read])
+                if (&read.program.bytes, &read.program.variables) == (&self.bytes, &self.variables)
+                    && read.errors.is_empty()
+                    && read.notes.is_empty() =>
+            {
+                text
+            }
             _ => format!("# {MACHINE}: {}\n# {NOTATION}: {}\n{rest}", self.model, Notation::Exact),
         }
     }

@@ -6,7 +6,7 @@ use super::{Tape, TapeError, TapeFile, name_text, word};
 use crate::layout::spectrum::{DISPLAY_FILE, E_LINE, P_RAMT, PRINTER_BUFFER, PROG, VARS};
 use crate::layout::tape::{DATA_FLAG, FileType, Header, NO_AUTOSTART, block, checksum, contents, padded_name};
 use crate::layout::{Word, variable};
-use crate::listing::program::GRAPHICS_LENGTH;
+use crate::listing::GRAPHICS_LENGTH;
 use crate::listing::{self, Program};
 
 const SCREEN: (u16, u16) = (DISPLAY_FILE, PRINTER_BUFFER - DISPLAY_FILE);

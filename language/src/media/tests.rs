@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use sinclair_machine::Model;
 
 use super::*;
-use crate::listing::program::stored_line;
+use crate::layout::line::stored as stored_line;
 
 fn tape(model: Model) -> Tape {
     Tape::from_program(&Program::from_text("# name: HI\n# autostart: 20\n10 CLS\n20 STOP", Some(model)).unwrap())

@@ -83,6 +83,21 @@ pub fn keywords(model: Model) -> impl Iterator<Item = Entry> {
 }
 
 impl Keyword {
+    /// Says whether it can start a statement.
+    #[rustfmt::skip]
+    pub const fn is_command(self) -> bool {
+        match self {
+            Rnd | Inkey | Pi | Fn | Point | Screen | Attr | At | Tab | ValString | Code | Val | Len | Sin | Cos | Tan | Asn
+            | Acs | Atn | Ln | Exp | Int | Sqr | Sgn | Abs | Peek | In | Usr | Str | Chr | Not | Bin | Or | And
+            | LessOrEqual | GreaterOrEqual | NotEqual | Line | Then | To | Step | Stick | Free | Power => false,
+            DefFn | Cat | Format | Move | Erase | Open | Close | Merge | Verify | Beep | Circle | Ink | Paper | Flash
+            | Bright | Inverse | Over | Out | LPrint | LList | Stop | Read | Data | Restore | New | Border | Continue | Dim
+            | Rem | For | GoTo | GoSub | Input | Load | List | Let | Pause | Next | Poke | Print | Plot | Run | Save
+            | Randomize | If | Cls | Draw | Clear | Return | Copy | Delete | OnErr | Sound | Reset | Slow | Fast | Scroll
+            | Unplot => true,
+        }
+    }
+
     /// Gives the keyword that `code` stands for on `model`.
     pub fn from_code(model: Model, code: u8) -> Option<Self> {
         keywords(model).find(|entry| entry.0 == code).map(|entry| entry.1)

@@ -14,8 +14,8 @@ use sinclair_machine::{Cpu, Family, Model};
 use super::{Tape, TapeError};
 use crate::layout::spectrum::{CHANS, DISPLAY_FILE, E_LINE, P_RAMT, PROG, UDG, VARS};
 use crate::layout::{Peek, variable};
+use crate::listing::GRAPHICS_LENGTH;
 use crate::listing::Program;
-use crate::listing::program::GRAPHICS_LENGTH;
 use crate::profile::{Firmware, Profile};
 
 const BANK: usize = 16384;

@@ -9,27 +9,30 @@ use crate::keyword::keywords;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Help {
-    /// As the machine spells it.
+    /// The machine spells it in this way.
     pub keyword: &'static str,
-    /// Its form. Optional parts are in square brackets, and a name ending in `$` is a string.
+    /// This is its form. Optional parts are in square brackets, and a name ending in `$` is a string.
     pub usage: &'static str,
-    /// What it does, in a sentence or a few.
+    /// This says what it does, in a sentence or a few.
     pub meaning: &'static str,
-    /// A line that the machine accepts. The disk's keywords have none.
+    /// This is a line that the machine accepts. The disk's keywords have none.
     pub example: &'static str,
 }
 
 impl Help {
-    /// Every keyword of `model`, in the order of its codes.
+    /// Gives every keyword of `model`, in the order of its codes.
     pub fn all(model: Model) -> impl Iterator<Item = Self> {
         keywords(model).map(move |(_, keyword, spelling)| {
-            let own = if model.family() == Family::Zx81 { on_zx81(keyword) } else { None };
+            let own = match model.family() {
+                Family::Zx81 => on_zx81(keyword),
+                Family::Spectrum => None,
+            };
             let [usage, meaning, example] = own.unwrap_or_else(|| entry(keyword));
             Self { keyword: spelling, usage, meaning, example }
         })
     }
 
-    /// The keyword that `word` names, in either case, by any machine's spelling, and with or without its `$` or `#`.
+    /// Finds the keyword that `word` names, in either case, by any machine's spelling, and with or without its `$` or `#`.
     pub fn named(model: Model, word: &str) -> Option<Self> {
         let find = |ignored: &[char]| {
             let bare = |word: &str| word.replace(ignored, "").to_ascii_uppercase();
@@ -187,7 +190,7 @@ fn entry(keyword: Keyword) -> Entry {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lint::Severity;
+    use crate::analysis::Severity;
     use crate::listing::Program;
 
     #[test]

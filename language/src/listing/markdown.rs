@@ -2,20 +2,19 @@
 //!
 //! The archive's export runs each listing together on one row. `split_run` finds its lines again.
 
-use std::ops::Range;
-
 use sinclair_machine::Model;
 
 use super::header::model_named;
+use super::reader::Block;
 use super::row::Row;
+use super::shape::count_quotes;
 use super::tokens::leading_command;
 
 const FENCE: &str = "```";
-const MOST_BLOCKS: usize = 100;
 /// How many things that look like the start of a line one line may hold.
 const LOOK_BACK: usize = 64;
 
-pub(super) fn is_page(text: &str) -> bool {
+pub(super) fn is_markdown(text: &str) -> bool {
     let text = text.trim_start_matches(|first: char| first.is_whitespace() || first == '\u{feff}');
     text.starts_with("---") && text.contains("title:")
         || heading(text, ["Source", "Code"]).is_some() && text.contains(FENCE)
@@ -28,25 +27,18 @@ fn heading(page: &str, [first, second]: [&str; 2]) -> Option<usize> {
     places.find(|&at| page[..at].trim_end().ends_with('#') && page[at + first.len()..].trim_start().starts_with(second))
 }
 
-/// The machine in the front matter's `model:` list.
+/// Gives the machine in the front matter's `model:` list.
 pub(super) fn model(page: &str) -> Option<Model> {
     let (_, name) = page.split_once("model:")?.1.split_once("name:")?;
     model_named(name.trim_start().trim_start_matches('"').split(['"', '\n']).next()?)
 }
 
-/// The `title:` in the front matter.
+/// Gives the `title:` in the front matter.
 pub(super) fn title(page: &str) -> Option<&str> {
     page.split_once("title:")?.1.trim_start().strip_prefix('"')?.split('"').next()
 }
 
-/// A fenced block.
-pub(super) struct Block {
-    pub range: Range<usize>,
-    /// Its line breaks are gone. Any that it has mean nothing.
-    pub is_collapsed: bool,
-}
-
-/// The blocks after the "Source Code" heading, or all of them if there is none. Those in the archive's
+/// Gives the blocks after the "Source Code" heading, or all of them if there is none. Those in the archive's
 /// analysis of a program are only quotations.
 pub(super) fn blocks(page: &str) -> Vec<Block> {
     let end_of_analysis = heading(page, ["Program", "Analysis"]).map(|_| page.len());
@@ -58,10 +50,12 @@ pub(super) fn blocks(page: &str) -> Vec<Block> {
         // A word straight after the fence names the language.
         let has_language = inside.starts_with(|first: char| first.is_ascii_alphabetic());
         let inside = inside.trim_start_matches(|letter: char| has_language && !letter.is_whitespace());
-        let is_collapsed = !inside.trim_start_matches(' ').starts_with(['\r', '\n']);
-        Block { range: end - inside.len()..end, is_collapsed }
+        match inside.trim_start_matches(' ').starts_with(['\r', '\n']) {
+            true => Block::Rows(Row::all(page, end - inside.len()..end)),
+            false => Block::Collapsed(Row::new(&inside.replace('\n', " "), end - inside.len())),
+        }
     };
-    fences.chunks(2).take(MOST_BLOCKS).map(block).collect()
+    fences.chunks(2).map(block).collect()
 }
 
 /// Cuts a run of lines apart.
@@ -120,7 +114,7 @@ fn possible_starts(text: &str) -> Vec<Start> {
                 starts.push(Start { at, number: number.into(), quotes, is_remark, is_in_capitals });
             }
         }
-        quotes += word.matches('"').count() - word.matches("[\"]").count() - word.matches("%\"").count();
+        quotes += count_quotes(word);
         at += word.len();
     }
     starts.push(Start { at, number: u32::MAX, quotes, is_remark: false, is_in_capitals: false });

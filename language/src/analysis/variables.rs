@@ -5,23 +5,35 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use sinclair_machine::{Family, Model};
+use sinclair_machine::Model;
 
-use crate::charset::ascii;
+use super::statements::statements;
 use crate::keyword::Keyword;
+use crate::layout::variable;
 use crate::listing::Program;
-use crate::listing::jumps::statements;
 use crate::listing::pieces::{Kind, spelling};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+/// What a statement does with a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// It uses the variable's value, or assigns to a part of it.
     Read,
+    /// It makes the variable or gives it a value.
     Set,
+    /// It starts a loop with the variable.
     For,
+    /// It ends a loop of the variable.
     Next,
+    /// It defines the function.
+    Define,
+    /// It calls the function.
+    Call,
+    /// It declares or uses a parameter of the function that it defines.
+    Parameter,
 }
 
-pub(super) struct Mention {
+/// A name in a line.
+pub(crate) struct Mention {
     pub name: String,
     pub role: Role,
     pub range: Range<usize>,
@@ -31,15 +43,20 @@ pub(super) struct Mention {
 pub(super) struct Variables {
     set: BTreeSet<String>,
     counters: BTreeSet<String>,
+    functions: BTreeSet<String>,
 }
 
 impl Variables {
     pub fn of(program: &Program) -> Self {
         let mut variables = Self::default();
-        let mut saved = program.variables();
-        while let Some((name, role, length)) = first_saved(program.model().family(), saved) {
-            variables.add(name, role);
-            saved = saved.get(length..).unwrap_or_default();
+        for saved in variable::all(program.model().family(), program.variables()) {
+            let suffix = match saved.kind {
+                variable::Kind::String | variable::Kind::StringArray => "$",
+                variable::Kind::NumberArray => "(",
+                variable::Kind::Number | variable::Kind::LongNumber | variable::Kind::Loop => "",
+            };
+            let role = if saved.control.is_some() { Role::For } else { Role::Set };
+            variables.add(spelling(program.model(), &saved.name) + suffix, role);
         }
         for mention in program.lines().flat_map(|line| mentions(program.model(), line.body)) {
             variables.add(mention.name, mention.role);
@@ -48,11 +65,11 @@ impl Variables {
     }
 
     fn add(&mut self, name: String, role: Role) {
-        if role == Role::For {
-            self.counters.insert(name.clone());
-        }
-        if matches!(role, Role::Set | Role::For) {
-            self.set.insert(name);
+        match role {
+            Role::For => _ = (self.counters.insert(name.clone()), self.set.insert(name)),
+            Role::Set => _ = self.set.insert(name),
+            Role::Define => _ = self.functions.insert(name),
+            Role::Read | Role::Next | Role::Call | Role::Parameter => {}
         }
     }
 
@@ -64,36 +81,19 @@ impl Variables {
         self.set.iter()
     }
 
+    /// Says whether the program has what a mention needs.
     pub fn allows(&self, mention: &Mention) -> bool {
-        if mention.role == Role::Next { self.counters.contains(&mention.name) } else { self.is_set(&mention.name) }
+        match mention.role {
+            Role::Read => self.is_set(&mention.name),
+            Role::Next => self.counters.contains(&mention.name),
+            Role::Call => self.functions.contains(&mention.name),
+            Role::Set | Role::For | Role::Define | Role::Parameter => true,
+        }
     }
 }
 
-/// The name, role and length of the variable that starts `area`. Its kind is in the top three bits.
-fn first_saved(family: Family, area: &[u8]) -> Option<(String, Role, usize)> {
-    let letter = char::from(match family {
-        Family::Zx81 => ascii(family, area.first()? & 31 | 32),
-        Family::Spectrum => area.first()? & 31 | 64,
-    });
-    let counted = || Some(3 + usize::from(u16::from_le_bytes(*area.get(1..)?.first_chunk()?)));
-    Some(match area[0] >> 5 {
-        2 | 6 => (format!("{letter}$"), Role::Set, counted()?),
-        3 => (letter.into(), Role::Set, 6),
-        4 => (format!("{letter}("), Role::Set, counted()?),
-        5 => {
-            let rest = &area[1..=area[1..].iter().position(|&code| code >= 128)? + 1];
-            let rest = rest.iter().map(|code| char::from(ascii(family, code & 127).to_ascii_uppercase()));
-            let name: String = [letter].into_iter().chain(rest).collect();
-            let length = name.len() + 5;
-            (name, Role::Set, length)
-        }
-        7 => (letter.into(), Role::For, if family == Family::Zx81 { 18 } else { 19 }),
-        _ => return None,
-    })
-}
-
-/// The variables in a line. A function's name and its parameters are none.
-pub(super) fn mentions(model: Model, body: &[u8]) -> Vec<Mention> {
+/// Gives the names in a line.
+pub(crate) fn mentions(model: Model, body: &[u8]) -> Vec<Mention> {
     use Keyword::*;
     let mut mentions = Vec::new();
     for words in statements(model, body) {
@@ -111,21 +111,23 @@ pub(super) fn mentions(model: Model, body: &[u8]) -> Vec<Mention> {
                 Kind::Symbol(b',' | b';') if depth == 0 => coordinates -= 1,
                 _ => {}
             }
-            if word.kind != Kind::Name || matches!(before, Kind::Keyword(Fn | DefFn)) {
+            if word.kind != Kind::Name {
                 continue;
             }
             let mut name = spelling(model, &body[word.range.clone()]);
             let has_brackets = after == Some(Kind::Symbol(b'('));
-            if has_brackets && !name.ends_with('$') {
+            if has_brackets && !name.ends_with('$') && !matches!(before, Kind::Keyword(Fn | DefFn)) {
                 name.push('(');
             }
             let starts_item = index == 1 || matches!(before, Kind::Symbol(b',' | b';' | b'\'') | Kind::Keyword(Line));
             let role = match command {
+                _ if before == Kind::Keyword(Fn) => Role::Call,
+                _ if before == Kind::Keyword(DefFn) => Role::Define,
                 DefFn if !is_past_equals => {
-                    parameters.push(name);
-                    continue;
+                    parameters.push(name.clone());
+                    Role::Parameter
                 }
-                DefFn if parameters.contains(&name) => continue,
+                DefFn if parameters.contains(&name) => Role::Parameter,
                 For if index == 1 => Role::For,
                 Next if index == 1 => Role::Next,
                 Dim if index == 1 => Role::Set,
