@@ -54,8 +54,8 @@ pub fn cassette(bytes: &[u8]) {
     let pulses = lengths.zip([0.5, -0.5].into_iter().cycle());
     let samples: Vec<f32> =
         pulses.flat_map(|(length, level)| std::iter::repeat_n(level, length)).take(1 << 18).collect();
-    decoder.play(&samples, 1, 22_050).expect("it is short");
-    decoder.finish().into_iter().flatten().map(Ok).for_each(tape);
+    decoder.play(&samples, 1, 22_050);
+    decoder.finish(None).into_iter().flatten().map(Ok).for_each(tape);
 }
 
 fn comes_back_from_text(program: &Program) {

@@ -1,18 +1,19 @@
 //! The options that choose a program, and the reading of its file.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use sinclair_frontend::source::{Entry, OpenOptions, Patch, Source};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use sinclair_frontend::source::{Contents, Entry, MOST_FILE, OpenOptions, Patch, Source};
 use sinclair_interpreter::Notation;
 use sinclair_machine::Model;
 
 use crate::output;
 
-const MIB: u64 = 1 << 20;
-const MOST_FILE: u64 = 32 * MIB;
+/// A file longer than this takes long enough to read for its progress to be shown.
+const LONG_FILE: u64 = 4 << 20;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct SourceArgs {
@@ -29,7 +30,7 @@ pub struct SourceArgs {
     #[arg(long, value_name = "FILE")]
     pub patch: Option<PathBuf>,
 
-    /// Which program of a tape, zip or page, as `sinclair list --blocks` shows them
+    /// Which program of a tape, recording, zip or page, as `sinclair list --blocks` shows them
     #[arg(long, value_name = "N|NAME")]
     pub program: Option<String>,
 }
@@ -47,12 +48,27 @@ impl SourceArgs {
 
     /// Opens the program that the options choose. It is for the caller to [`tell`] the user about it.
     pub fn open(&self, path: &Path) -> Result<Source> {
-        self.options()?.open(&path.display().to_string(), &read(path)?)
+        self.choose(path)?.without_errors()
+    }
+
+    /// Does as [`Self::open`] does, but rows of a text that cannot be read are left in its listing's `errors`.
+    pub fn choose(&self, path: &Path) -> Result<Source> {
+        self.options()?.choose_among(&path.display().to_string(), self.programs(path)?)
     }
 
     /// Lists every program in a file. An error is one of the whole file.
-    pub fn programs(&self, path: &Path) -> Result<Vec<Entry>> {
-        self.options()?.entries(&path.display().to_string(), &read(path)?)
+    fn programs(&self, path: &Path) -> Result<Vec<Entry>> {
+        self.scan(path)?.programs(&path.display().to_string())
+    }
+
+    /// Finds everything in a file, and shows its progress through a long one.
+    pub fn scan(&self, path: &Path) -> Result<Contents> {
+        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let length = file.metadata().map_or(0, |metadata| metadata.len());
+        let progress = if length > LONG_FILE { ProgressBar::new(length) } else { ProgressBar::hidden() };
+        let style = ProgressStyle::with_template("{wide_bar} {percent}% read, {eta} left")?;
+        let progress = progress.with_style(style).with_finish(ProgressFinish::AndClear);
+        self.options()?.scan(&path.display().to_string(), progress.wrap_read(BufReader::new(file)))
     }
 }
 
@@ -70,7 +86,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         length as u64 <= MOST_FILE,
         "{} is larger than {} MiB, which is the limit",
         path.display(),
-        MOST_FILE / MIB
+        MOST_FILE >> 20
     );
     Ok(bytes)
 }

@@ -1,5 +1,8 @@
 //! `list`, `convert`, `check` and `renumber`, run as a user runs them.
 
+#[path = "files/forms.rs"]
+mod forms;
+
 use std::fs;
 use std::io::{Cursor, Write};
 use std::process::Command;
@@ -101,7 +104,8 @@ fn bad_files_are_refused_with_the_cause() {
     let folder = library();
     folder.write("cut.tap", &folder.read("one.tap")[..30]);
     folder.write("latin.bas", b"1 CLS\n2 PRINT \"\xA3\"");
-    folder.write("bomb.zip", &zip(&[("a.tap", &vec![0; 65 << 20])]));
+    let zeros = vec![0; 22 << 20];
+    folder.write("bomb.zip", &zip(&["a.tap", "b.tap", "c.tap"].map(|name| (name, &zeros[..]))));
     assert!(folder.run("list cut.tap", 2).1.contains("cut.tap: offset 21"));
     assert!(folder.run("list latin.bas", 2).1.contains("latin.bas:2: this is not UTF-8"));
     assert!(folder.run("list bomb.zip", 2).1.contains("64 MiB"));

@@ -95,7 +95,8 @@ impl Setup {
         let mut interpreter = Interpreter::new(&self.settings, DiskHost::new(user, self.disk.clone(), model.family()));
         self.fit(interpreter.machine_mut())?;
         let Some(source) = &self.source else { return Ok(interpreter) };
-        interpreter.host_mut().is_loading = start == Start::Running && matches!(source.content, Content::Tape(_));
+        interpreter.host_mut().is_loading =
+            start == Start::Running && matches!(source.content, Content::Tape(_)) && !source.is_snapshot();
         let stored = match start {
             Start::Running => interpreter.start(&source.content),
             Start::Editing => interpreter.insert(&source.program()?),

@@ -72,8 +72,7 @@ struct Diagnostic {
 pub fn execute(args: Args) -> Result<ExitCode> {
     let mut status = 0;
     for path in &args.files {
-        let opened =
-            source::read(path).and_then(|bytes| args.source.options()?.choose(&path.display().to_string(), &bytes));
+        let opened = args.source.choose(path);
         status = status.max(match opened.and_then(|source| check(&source, args.json)) {
             Ok(accepted) => u8::from(!accepted),
             Err(error) => {

@@ -1,11 +1,12 @@
-//! `sinclair convert`: between text, `.p`, `.tap` and `.tzx`. It names whatever the new file cannot hold.
+//! `sinclair convert`: between text, `.p`, `.tap`, `.tzx` and sound. It names whatever the new file cannot hold.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use sinclair_frontend::source::{Encoded, Source};
+use sinclair_frontend::source::{Encoded, Source, extension};
 use sinclair_interpreter::{Finding, Severity};
+use sinclair_machine::Model;
 
 use crate::output;
 use crate::source::{self, SourceArgs};
@@ -16,16 +17,18 @@ const EXAMPLES: &str = "\
 Examples:
   sinclair convert game.p game.bas                   to text that loses nothing
   sinclair convert game.bas game.tap --autostart 10  to a tape that starts by itself
+  sinclair convert game.bas game.wav                 to sound that a real machine can load
+  sinclair convert side-a.flac side-a.tzx            everything that a cassette holds
   sinclair convert library.tzx one.tap --program 3   one program, with the blocks that follow it";
 
-/// Convert between text, .p, .tap and .tzx
+/// Convert between text, tapes and sound
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A listing, web page, .p, .tap, .tzx or .zip
+    /// A listing, web page, tape, recording, snapshot or zip
     input: PathBuf,
 
-    /// The file to write: .bas or .txt for text, or .p, .81, .tap or .tzx
+    /// The file to write: .bas or .txt for text, or .p, .81, .tap, .tzx or .wav
     output: PathBuf,
 
     /// Make the program start by itself at this line
@@ -49,7 +52,7 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<ExitCode> {
-    let mut source = args.source.open(&args.input)?;
+    let mut source = open(&args)?;
     source::tell(&source);
     if args.autostart.is_some() || args.no_autostart || args.name.is_some() {
         let mut program = source.program()?;
@@ -68,6 +71,26 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Where the machine is in doubt, a `.p` or a `.tap` names it, provided that this machine accepts as many lines.
+fn open(args: &Args) -> Result<Source> {
+    let source = args.source.choose(&args.input)?;
+    let model = match extension(&args.output.to_string_lossy()).as_str() {
+        "p" | "81" => Model::Zx81,
+        "tap" => Model::Zx48,
+        _ => source.model,
+    };
+    let is_open = args.source.machine.is_none() && (source.is_guess() || source.text.is_none());
+    if model.family() == source.model.family() || !is_open {
+        return source.without_errors();
+    }
+    let faults = |source: &Source| {
+        let refused = source.findings().into_iter().flatten().filter(|finding| finding.severity == Severity::Error);
+        source.text.as_ref().map(|text| text.1.errors.len() + refused.count())
+    };
+    let other = SourceArgs { machine: Some(model), ..args.source.clone() }.choose(&args.input).ok();
+    other.filter(|other| faults(other) <= faults(&source)).unwrap_or(source).without_errors()
 }
 
 /// Writes `source` in the format of `path`. If `is_alone`, a tape ends before its next program.

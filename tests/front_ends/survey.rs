@@ -59,14 +59,53 @@ fn every_program_gets_its_outcome_and_a_second_run_is_the_same() {
     ] {
         assert_eq!(field(file, name), expected, "{name} of {file}");
     }
-    folder.sinclair("survey . --out again", "");
-    for file in ["results.json", "index.html"] {
-        assert!(folder.read(&format!("report/{file}")) == folder.read(&format!("again/{file}")), "{file}");
-    }
+    let first = ["report/results.json", "report/index.html"].map(|file| folder.read(file));
+    folder.sinclair("survey . --out report", "");
+    assert!(first == ["report/results.json", "report/index.html"].map(|file| folder.read(file)));
 }
 
 #[test]
-fn a_folder_without_programs_is_an_error() {
+fn every_file_is_accounted_for_by_its_contents() {
+    let folder = Folder::with("10 PRINT 1");
+    folder.write("code.c", "/*\n10 PRINT the sum\n20 LET it be\n*/");
+    folder.write("disk.img", "EXTENDED CPC DSK File");
+    folder.write(".hidden.bas", "10 PRINT 2");
+    folder.write("snapshot.dat", include_bytes!("../files/snapshots/code.z80"));
+    folder.write("mixed.zip", include_bytes!("../files/bzip2-readme.zip"));
+    folder.sinclair("convert a.bas copy.tap", "");
+    folder.sinclair("convert a.bas copy.wav", "");
+    assert_eq!(folder.sinclair("survey . --out report", "").status, 0);
+    let results: Value = serde_json::from_str(&folder.text("report/results.json")).unwrap();
+    let rows = |list: &str, fields: &[&str]| -> Value {
+        let rows = results[list].as_array().unwrap().iter();
+        rows.map(|row| fields.iter().map(|&field| row[field].clone()).collect::<Value>()).collect()
+    };
+    let programs = json!([
+        ["a.bas", "finished", true, null, []],
+        ["copy.tap", "finished", false, 0, []],
+        ["copy.wav", "finished", false, 0, []],
+        ["mixed.zip/one.tap", "finished", false, null, []],
+        ["snapshot.dat", "finished", false, null, []],
+    ]);
+    assert_eq!(rows("programs", &["file", "outcome", "machine_is_guess", "same_as", "warnings"]), programs);
+    assert_eq!(
+        rows("passed_over", &["file"]),
+        json!([[".hidden.bas"], ["code.c"], ["disk.img"], ["mixed.zip/readme.txt"]])
+    );
+    assert_eq!(results["passed_over"][2]["reason"], "this is a +3 or CPC disk image, which sinclair does not run");
+}
+
+#[test]
+fn each_of_five_thousand_programs_on_a_tape_is_run() {
+    let folder = Folder::with("10 PRINT 1");
+    folder.sinclair("convert a.bas many.tap", "");
+    folder.write("many.tap", folder.read("many.tap").repeat(5000));
+    assert!(folder.sinclair("survey . --out report", "").stdout.contains("programs 5001: finished 5001,"));
+    assert!(folder.text("report/index.html").contains("and 5000 identical"));
+}
+
+#[test]
+fn a_folder_without_files_is_an_error() {
     let folder = Folder::with("");
     std::fs::create_dir(folder.path("empty")).unwrap();
     assert_eq!(["empty", "absent"].map(|name| folder.sinclair(&format!("survey {name} --out x"), "").status), [2, 2]);
@@ -87,6 +126,8 @@ const seen = [shown().length, document.querySelectorAll("tbody :is(b, i, img:not
 seen.push(choose("machine", "ts2068"), choose("machine", "") && choose("outcome", "error"));
 seen.push(choose("outcome", "") && choose("search", "GOTO 999") || "none", choose("search", "</td><i>"));
 seen.push(choose("search", "") && sort(0), sort(2));
+document.getElementById("gallery").click();
+seen.push(shown().length, shown()[0].offsetTop === shown()[1].offsetTop);
 const picture = Object.assign(new Image(), { src: document.querySelector("img").src });
 picture.onload = () => document.title = [...seen, picture.naturalWidth].join(" ");
 }</script>"##;
@@ -111,5 +152,5 @@ fn the_page_sorts_filters_and_keeps_names_as_text() {
         .unwrap();
     let page = String::from_utf8(output.stdout).unwrap();
     let title = page.lines().find(|row| row.starts_with("<title>"));
-    assert_eq!(title, Some("<title>10 0 &lt;b&gt;x.bas a.bas none a.bas tapes.zip/two.tap page.md 320</title>"));
+    assert_eq!(title, Some("<title>8 0 &lt;b&gt;x.bas a.bas none a.bas rom.bas page.md 6 true 320</title>"));
 }

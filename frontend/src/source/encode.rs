@@ -4,13 +4,14 @@ use anyhow::{Context, Result, bail};
 use sinclair_interpreter::{Content, Program, Tape, TapeFile};
 use sinclair_machine::{Family, Model};
 
+use super::recording::to_wav;
 use super::{Source, extension};
 
 /// A file that is ready to be written.
 pub struct Encoded {
     /// Its contents.
     pub bytes: Vec<u8>,
-    /// The tape that it holds, unless it is text.
+    /// The tape that it holds, unless it is text or sound.
     pub tape: Option<Tape>,
     /// Each thing that it lacks, in words that can follow "dropped".
     pub dropped: Vec<String>,
@@ -38,13 +39,15 @@ impl Source {
                 let tape = Tape::from_tzx(&tzx).ok();
                 (tzx, tape)
             }
+            ("wav", _) => (to_wav(&to_tape(self, is_alone, &mut dropped)?, &self.name)?, None),
             ("tap", _) => bail!("a .tap file cannot hold a {model} program; write a .p or .tzx"),
             ("p" | "81", _) => bail!("a .{extension} file cannot hold a {model} program; write a .tap or .tzx"),
-            _ => bail!("{file}: the name must end in .bas, .txt, .p, .81, .tap or .tzx"),
+            _ => bail!("{file}: the name must end in .bas, .txt, .p, .81, .tap, .tzx or .wav"),
         };
         if let Content::Tape(tape) = &self.content {
             dropped.extend(tape.extras().iter().map(|extra| format!("the .tzx file's {extra}")));
         }
+        dropped.extend(self.is_snapshot().then(|| "the snapshot's screen, registers and other memory".to_owned()));
         if self.text.as_ref().is_some_and(|text| text.1.has_comments) {
             dropped.push("the text's comments and prose".to_owned());
         }
@@ -74,6 +77,7 @@ fn to_text(source: &Source, dropped: &mut Vec<String>) -> Result<Vec<u8>> {
 fn to_tape(source: &Source, is_alone: bool, dropped: &mut Vec<String>) -> Result<Tape> {
     let mut program = match &source.content {
         Content::Listing(program) => program.clone(),
+        Content::Tape(tape) if tape.blocks.is_empty() => source.program()?,
         Content::Tape(tape) => {
             let (mut tape, files) = (tape.clone(), tape.files(source.model));
             let next = files.iter().enumerate().filter(|file| file.1.program.is_some()).nth(1);

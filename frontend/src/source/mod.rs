@@ -1,9 +1,11 @@
-//! A user's file as a program: a listing, a web page, a tape, or a `.zip` of those. [`OpenOptions`] reads its bytes,
-//! and [`Source::encode`] writes it out again in any format.
+//! A user's file as a program: a listing, a web page, a tape, a recording, a snapshot, or a `.zip` of those.
+//! [`OpenOptions`] reads it, and [`Source::encode`] writes it out again in any format.
 
 mod encode;
 mod names;
 mod open;
+mod recording;
+mod scan;
 mod zip;
 
 use anyhow::{Context, Result, bail};
@@ -11,8 +13,9 @@ use sinclair_interpreter::{Content, Finding, Listing, Program, Tape, TextError};
 use sinclair_machine::Model;
 
 pub use self::encode::Encoded;
-pub use self::names::{extension, is_tape, may_hold_programs, stem};
+pub use self::names::{extension, is_tape, stem};
 pub use self::open::{Entry, OpenOptions, Patch};
+pub use self::scan::{Contents, MOST_FILE, PassedOver};
 use crate::message::Message;
 
 /// What to say of a line that a web page has damaged.
@@ -47,6 +50,21 @@ impl Source {
     pub fn messages(&self) -> Vec<Message> {
         let warnings = self.warnings.iter().map(|warning| Message::warning(format_args!("{}: {warning}", self.file)));
         warnings.chain(self.notes.iter().map(|note| Message::note(format_args!("{}: {note}", self.file)))).collect()
+    }
+
+    /// Says whether its machine is only a guess.
+    pub fn is_guess(&self) -> bool {
+        self.notes.contains(&open::guessed(self.model))
+    }
+
+    /// Gives its notes, other than the one that the machine is a guess.
+    pub fn other_notes(&self) -> impl Iterator<Item = &String> {
+        self.notes.iter().filter(|note| **note != open::guessed(self.model))
+    }
+
+    /// Says whether a run goes on from a snapshot.
+    pub fn is_snapshot(&self) -> bool {
+        matches!(&self.content, Content::Tape(tape) if tape.snapshot().is_some())
     }
 
     /// Gives the listing's program, or the first on the tape.
@@ -119,7 +137,8 @@ impl Source {
         Ok(Self { content: Content::Tape(tape), whole_tape: None, ..self.clone() })
     }
 
-    fn without_errors(self) -> Result<Self> {
+    /// Fails if any row of its text could not be read.
+    pub fn without_errors(self) -> Result<Self> {
         match self.text.as_ref().map(|text| &text.1.errors[..]) {
             Some([only]) => bail!(located(&self.file, only)),
             Some([first, more @ ..]) => {

@@ -2,18 +2,19 @@
 
 use std::path::Path;
 
-const TAPE_EXTENSIONS: [&str; 5] = ["p", "81", "p81", "tap", "tzx"];
+const TAPE_EXTENSIONS: [&str; 6] = ["p", "81", "p81", "t81", "tap", "tzx"];
 const TEXT_EXTENSIONS: [&str; 6] = ["bas", "txt", "md", "b81", "b82", "zxb"];
 
-/// Says whether a file's extension is one that programs come in.
-pub fn may_hold_programs(file: &str) -> bool {
+/// Says whether a file is named as a listing or a tape file. Such a one comes before any other form of its program.
+pub(super) fn has_usual_extension(file: &str) -> bool {
     let extension = extension(file);
-    extension == "zip" || TAPE_EXTENSIONS.contains(&&*extension) || TEXT_EXTENSIONS.contains(&&*extension)
+    TAPE_EXTENSIONS.contains(&&*extension) || TEXT_EXTENSIONS.contains(&&*extension)
 }
 
-/// Says whether a file's extension is a tape's.
+/// Says whether a file's extension is a tape's, be it as blocks or as sound.
 pub fn is_tape(file: &str) -> bool {
-    TAPE_EXTENSIONS.contains(&&*extension(file))
+    let extension = extension(file);
+    TAPE_EXTENSIONS.contains(&&*extension) || ["wav", "flac", "mp3"].contains(&&*extension)
 }
 
 /// Gives a file's extension in lower case, or nothing.

@@ -1,13 +1,14 @@
 //! Finds the programs in a file's bytes, and opens the one that is wanted.
 
+use std::io::Cursor;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use sinclair_interpreter::{Content, Listing, Notation, Tape};
 use sinclair_machine::Model;
 
-use super::zip::unzip;
-use super::{Source, extension, is_tape, located, stem};
+use super::names::has_usual_extension;
+use super::{Source, extension, located, stem};
 
 /// How to read a file. Whatever is unset is told from the file itself.
 #[derive(Clone, Debug, Default)]
@@ -32,26 +33,31 @@ pub struct Patch {
 }
 
 impl OpenOptions {
-    /// Opens the program that the options choose. The extension of `file` tells its type. It is for the caller to pass
-    /// on [`Source::messages`].
+    /// Opens the program that the options choose. It is for the caller to pass on [`Source::messages`].
     pub fn open(&self, file: &str, bytes: &[u8]) -> Result<Source> {
         self.choose(file, bytes)?.without_errors()
     }
 
     /// Does as [`Self::open`] does, but rows of a text that cannot be read are left in its listing's `errors`.
     pub fn choose(&self, file: &str, bytes: &[u8]) -> Result<Source> {
-        let mut entries = self.entries(file, bytes)?;
+        self.choose_among(file, self.entries(file, bytes)?)
+    }
+
+    /// Does as [`Self::choose`] does, with the entries of `file` that have been found already.
+    pub fn choose_among(&self, file: &str, mut entries: Vec<Entry>) -> Result<Source> {
         let index = match &self.program {
             Some(wanted) => find(&entries, wanted).with_context(|| file.to_owned())?,
-            // LOAD "" takes the first program of a tape, and that may load the rest.
-            None if entries.iter().all(|entry| entry.on_tape.is_some() && entry.file == entries[0].file) => 0,
-            None if entries.len() == 1 => 0,
-            None => bail!("{file} holds {} programs; choose one with --program:\n{}", entries.len(), menu(&entries)),
+            None => obvious(&entries).with_context(|| {
+                format!("{file} holds {} programs; choose one with --program:\n{}", entries.len(), menu(&entries))
+            })?,
         };
-        let others = entries.len() - 1;
-        let mut source = entries.swap_remove(index).open(self.program.is_some())?;
-        if others > 0 && self.program.is_none() {
-            source.notes.push(format!("the tape has {others} more programs after this one; --program chooses"));
+        let chosen = entries.remove(index);
+        let (same, others): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.file == chosen.file);
+        let mut source = chosen.open(self.program.is_some())?;
+        if self.program.is_none() {
+            let more = format!("the tape has {} more programs after this one; --program chooses", same.len());
+            source.notes.extend((!same.is_empty()).then_some(more));
+            source.notes.extend(others.first().map(|other| format!("{} is left aside; --program chooses", other.file)));
         }
         if let Some(Patch { file, text }) = &self.patch {
             source.patch(text).map_err(|error| anyhow!(located(file, &error)))?;
@@ -61,35 +67,10 @@ impl OpenOptions {
 
     /// Lists every program in a file, in the order that `--program N` counts. An error is one of the whole file.
     pub fn entries(&self, file: &str, bytes: &[u8]) -> Result<Vec<Entry>> {
-        if !bytes.starts_with(b"PK\x03\x04") && extension(file) != "zip" {
-            return self.entries_of_member(file, bytes);
-        }
-        let mut entries = Vec::new();
-        for (member, bytes) in unzip(bytes).with_context(|| file.to_owned())? {
-            let file = format!("{file}/{member}");
-            match self.entries_of_member(&file, &bytes) {
-                Ok(found) => entries.extend(found),
-                // Texts beside a program are mostly its instructions.
-                Err(_) if !is_tape(&member) && extension(&member) != "bas" => {}
-                Err(error) => entries.push(Entry { name: stem(&file), file, on_tape: None, found: Err(error) }),
-            }
-        }
-        ensure!(!entries.is_empty(), "{file} holds no listing, and no .p, .tap or .tzx file");
-        Ok(entries)
+        self.scan(file, Cursor::new(bytes))?.programs(file)
     }
 
-    fn entries_of_member(&self, file: &str, bytes: &[u8]) -> Result<Vec<Entry>> {
-        let tape = match extension(file).as_str() {
-            _ if bytes.starts_with(b"ZXTape!") => Tape::from_tzx(bytes),
-            "tzx" => Tape::from_tzx(bytes),
-            "tap" => Tape::from_tap(bytes),
-            "p" | "81" | "p81" => Tape::from_p(bytes),
-            _ => return self.entries_of_text(file, bytes),
-        };
-        self.entries_of_tape(file, tape.with_context(|| file.to_owned())?)
-    }
-
-    fn entries_of_text(&self, file: &str, bytes: &[u8]) -> Result<Vec<Entry>> {
+    pub(super) fn entries_of_text(&self, file: &str, bytes: &[u8]) -> Result<Vec<Entry>> {
         let text = str::from_utf8(bytes).map_err(|error| {
             let row = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
             anyhow!("{file}:{row}: this is not UTF-8 text; save it as UTF-8, or name a tape .p, .tap or .tzx")
@@ -124,11 +105,12 @@ impl OpenOptions {
         Ok(listings.map_err(|error| anyhow!(located(file, &error)))?.into_iter().map(entry).collect())
     }
 
-    fn entries_of_tape(&self, file: &str, tape: Tape) -> Result<Vec<Entry>> {
+    pub(super) fn entries_of_tape(&self, file: &str, tape: Tape) -> Result<Vec<Entry>> {
         // The archives name their files like "Zombies (1981)(TS1000).zip".
         let is_named = |model: &Model| file.to_ascii_lowercase().contains(&format!("({model})"));
         let named = Model::ALL.iter().copied().filter(|model| model.family() == tape.family()).find(is_named);
-        let likely = named.unwrap_or_else(|| tape.likely_model());
+        let is_snapshot = tape.snapshot().is_some();
+        let likely = named.filter(|_| !is_snapshot).unwrap_or_else(|| tape.likely_model());
         let model = self.machine.unwrap_or(likely);
         ensure!(model.family() == tape.family(), "{file} is a tape for the {likely}, which the {model} cannot load");
         let files = tape.files(model);
@@ -137,10 +119,13 @@ impl OpenOptions {
             name: stem(file),
             model,
             attachments: Vec::new(),
-            notes: (self.machine.is_none() && matches!(model, Model::Ts1000 | Model::Ts2068))
-                .then(|| guessed(model))
-                .into_iter()
-                .collect(),
+            notes: match (is_snapshot, self.machine) {
+                (true, _) if model != likely => {
+                    vec![format!("the snapshot is of a {likely}, so only its program is taken")]
+                }
+                (false, None) if matches!(model, Model::Ts1000 | Model::Ts2068) => vec![guessed(model)],
+                _ => Vec::new(),
+            },
             warnings: tape.warnings().iter().map(ToString::to_string).collect(),
             content: Content::Tape(tape),
             whole_tape: None,
@@ -153,7 +138,7 @@ impl OpenOptions {
         }
         let entry = |(name, block): (Option<String>, usize)| Entry {
             file: file.to_owned(),
-            name: name.filter(|name| !name.is_empty()).unwrap_or_else(|| stem(file)),
+            name: name.filter(|name| !name.is_empty() && !is_snapshot).unwrap_or_else(|| stem(file)),
             on_tape: Some(block),
             found: Ok(source.clone()),
         };
@@ -175,9 +160,31 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// Gives the program, or what is wrong with it.
-    pub fn source(self) -> Result<Source> {
-        self.open(true)?.without_errors()
+    /// Gives the program, or what is wrong with it. A tape ends after `blocks` blocks, so that a long one costs no more
+    /// than a short one. `next` is the entry after this one.
+    pub fn excerpt(&self, blocks: usize, next: Option<&Self>) -> Result<Source> {
+        let whole = self.found.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+        let (Content::Tape(tape), Some(start)) = (&whole.content, self.on_tape) else {
+            return Source::clone(whole).without_errors();
+        };
+        let next = next.filter(|next| next.is_beside(self)).and_then(|next| next.on_tape);
+        let tape = tape.excerpt(start..start + blocks, next.unwrap_or(usize::MAX));
+        Ok(Source {
+            file: self.file.clone(),
+            name: self.name.clone(),
+            model: whole.model,
+            attachments: Vec::new(),
+            notes: whole.notes.clone(),
+            warnings: tape.warnings().iter().map(ToString::to_string).collect(),
+            content: Content::Tape(tape),
+            whole_tape: None,
+            text: None,
+        })
+    }
+
+    /// Says whether two programs are on one tape.
+    pub fn is_beside(&self, other: &Self) -> bool {
+        matches!((&self.found, &other.found), (Ok(one), Ok(other)) if Arc::ptr_eq(one, other))
     }
 
     fn open(self, winds: bool) -> Result<Source> {
@@ -188,6 +195,15 @@ impl Entry {
         }
         Ok(source)
     }
+}
+
+/// Finds the program that is meant when none is named. A zip's tape or listing comes before its other forms, and
+/// what can be read before what cannot. `LOAD ""` takes the first program of a tape, which may load the rest.
+fn obvious(entries: &[Entry]) -> Option<usize> {
+    let rank = |entry: &Entry| (!has_usual_extension(&entry.file), entry.found.is_err());
+    let (index, first) = entries.iter().enumerate().min_by_key(|(_, entry)| rank(entry))?;
+    let mut rivals = entries[index + 1..].iter().filter(|entry| rank(entry) == rank(first));
+    rivals.all(|rival| rival.on_tape.is_some() && rival.file == first.file).then_some(index)
 }
 
 /// Looks by number first, then by the program's name or its file's.
@@ -206,6 +222,6 @@ fn menu(entries: &[Entry]) -> String {
     rows.collect::<Vec<_>>().join("\n")
 }
 
-fn guessed(model: Model) -> String {
+pub(super) fn guessed(model: Model) -> String {
     format!("the machine is a guess, {model}; --machine chooses another")
 }

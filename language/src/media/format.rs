@@ -76,32 +76,35 @@ const SIGNATURES: &[(&[u8], Format)] = &[
 const MDR_SECTOR: usize = 543;
 
 impl Format {
-    /// How much of a file's start is enough for [`Format::is_recording`].
-    pub const HEAD: usize = 12;
+    /// This much of a file is enough for [`Format::by_start`].
+    pub const HEAD: usize = 32;
 
     /// What a whole file is. The extension is in lower case, without its dot.
     pub fn of(bytes: &[u8], extension: &str) -> Self {
-        let signed = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)).map(|found| found.1);
         let named = Self::by_extension(extension);
-        match (signed, named) {
+        match (Self::by_start(bytes, extension), named) {
             // A snapshot starts with registers, which can look like anything.
             (_, Some(Self::Sna)) if sna::is_one(bytes) => Self::Sna,
             (_, Some(Self::Z80)) if z80::is_one(bytes) => Self::Z80,
             (Some(format), _) => format,
-            _ if Self::is_recording(bytes, extension) => Self::Recording,
             _ if is_text(bytes, named.is_some()) && !(bytes.is_empty() && named.is_some()) => Self::Text,
             _ => Self::by_shape(bytes).or(named).unwrap_or(Other("neither text nor any format that is known")),
         }
     }
 
-    /// Whether a file that starts with `head` is sound, which is read as it comes and never held whole.
-    pub fn is_recording(head: &[u8], extension: &str) -> bool {
+    /// What a file is, if its first bytes show that.
+    pub fn by_start(head: &[u8], extension: &str) -> Option<Self> {
         let is_wav = head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WAVE");
         // An MP3 without tags starts with a frame of layer 3, or else with any padding.
-        let is_frame =
-            matches!(head, [0xFF, second, ..] if second & 0xE6 == 0xE2) && Self::by_extension(extension).is_none();
-        let is_signed = SIGNATURES.iter().any(|&(start, format)| format == Self::Recording && head.starts_with(start));
-        is_wav || is_signed || is_frame || extension == "mp3"
+        let is_frame = matches!(head, [0xFF, second, ..] if second & 0xE6 == 0xE2);
+        let is_mp3 = is_frame && Self::by_extension(extension).is_none() || extension == "mp3";
+        let signed = SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)).map(|found| found.1);
+        signed.or((is_wav || is_mp3).then_some(Self::Recording))
+    }
+
+    /// Whether programs are read from such a file.
+    pub fn is_read(self) -> bool {
+        !matches!(self, Unsupported(_) | Other(_))
     }
 
     fn by_shape(bytes: &[u8]) -> Option<Self> {
@@ -120,7 +123,8 @@ impl Format {
         })
     }
 
-    fn by_extension(extension: &str) -> Option<Self> {
+    /// What a file with this extension should be, other than text.
+    pub fn by_extension(extension: &str) -> Option<Self> {
         Some(match extension {
             "p" | "81" | "p81" => Self::P,
             "t81" => Self::T81,

@@ -143,7 +143,10 @@ fn file_with_graphics(model: Model, blocks: &[Vec<u8>], block: usize) -> Option<
             && (1..=GRAPHICS_LENGTH).contains(&data.len())
     };
     let graphics = saved_at(blocks, block + 2).filter(is_graphics)?.1;
-    let (header, data) = saved_at(blocks, block + 4)?;
+    let (mut header, data) = saved_at(blocks, block + 4)?;
+    if header.start == 0 {
+        header.start = NO_AUTOSTART;
+    }
     let mut file = file(model, block, header, data);
     file.program.as_mut()?.graphics = graphics.to_vec();
     file.description += " with graphics";
@@ -164,7 +167,9 @@ pub(super) fn blocks(program: &Program) -> Vec<Vec<u8>> {
     let loader = Program::from_memory(program.model(), GRAPHICS_LOADER, &[]);
     let loader = Program { autostart: Some(1), name: program.name.clone(), ..loader };
     let header = Header { file_type, name: GRAPHICS_NAME, length, start: USUAL_GRAPHICS, program_length: NO_AUTOSTART };
-    [saved(&loader), vec![header.to_block(), block(DATA_FLAG, &program.graphics)], saved(program)].concat()
+    // Unless the program starts by itself, the ROM would go on with the loader's line, which is gone.
+    let program = Program { autostart: program.autostart.or(Some(0)), ..program.clone() };
+    [saved(&loader), vec![header.to_block(), block(DATA_FLAG, &program.graphics)], saved(&program)].concat()
 }
 
 /// The header and data that SAVE makes.

@@ -1,5 +1,6 @@
 //! A tape as the blocks that were saved on it, whatever kind of file they came from.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -145,6 +146,22 @@ impl Tape {
         self.blocks.drain(..block.min(self.blocks.len()));
         self.names.drain(..block.min(self.names.len()));
         self.places.drain(..block.min(self.places.len()));
+    }
+
+    /// The blocks in `range` by themselves. Of a recording's warnings it keeps those up to the block `next`.
+    #[doc(hidden)]
+    pub fn excerpt(&self, range: Range<usize>, next: usize) -> Self {
+        fn part<T: Clone>(all: &[T], range: &Range<usize>) -> Vec<T> {
+            all[range.start.min(all.len())..range.end.min(all.len())].to_vec()
+        }
+        let (from, to) = (self.places.get(range.start).filter(|_| range.start > 0), self.places.get(next));
+        let is_near = |time: Duration| from.is_none_or(|&from| from <= time) && to.is_none_or(|&to| time < to);
+        let warnings =
+            self.warnings.iter().filter(|it| it.time.is_none_or(is_near)).take(range.len()).cloned().collect();
+        let (blocks, names, places) =
+            (part(&self.blocks, &range), part(&self.names, &range), part(&self.places, &range));
+        let (extras, snapshot) = (self.extras.clone(), self.snapshot.clone());
+        Self { family: self.family, blocks, names, places, warnings, extras, snapshot }
     }
 
     /// Puts `program` in the place of the one that starts at `block`.

@@ -1,24 +1,31 @@
 //! Running the programs of one file, and judging what became of each.
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{BufReader, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use sinclair_frontend::host::DiskHost;
-use sinclair_frontend::source::{Entry, Source};
+use sinclair_frontend::source::{Contents, Entry, OpenOptions, Source};
 use sinclair_frontend::{explain, picture};
-use sinclair_interpreter::{Budget, End, Finding, Interpreter, Report, Severity};
-use walkdir::DirEntry;
+use sinclair_interpreter::{Budget, Content, End, Finding, Interpreter, Program, Report, Severity};
 
 use super::Trial;
+use super::album::{Album, Picture};
 use super::hardware::{self, Listener};
 use super::monkey::Monkey;
+use super::walk::Found;
 use crate::setup::MachineOptions;
+use crate::write::kind::Kind;
 
 const MOST_WARNINGS: usize = 10;
+/// A program on a tape is given this many blocks, so that the time for a tape is in step with its length.
+const MOST_BLOCKS: usize = 64;
 const LONGEST_LINE: usize = 300;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -80,41 +87,89 @@ pub struct Record {
     pub hardware: BTreeSet<&'static str>,
     pub warnings: Vec<String>,
     pub screen: Vec<String>,
+    pub machine_is_guess: bool,
+    /// This is the index of an earlier program that is identical.
+    pub same_as: Option<usize>,
     #[serde(skip)]
-    pub screenshot: Option<Vec<u8>>,
+    pub fingerprint: Option<u64>,
+    #[serde(skip)]
+    pub screenshot: Option<Picture>,
 }
 
-/// At least one record, whatever is wrong with the file. No record says where `root` is.
-pub fn file(root: &Path, file: &walkdir::Result<DirEntry>, trial: &Trial) -> Vec<Record> {
-    let path = file.as_ref().map_or_else(|error| error.path().unwrap_or(root), DirEntry::path);
-    let options = MachineOptions { seed: Some(trial.seed), ..MachineOptions::default() };
+/// A file, or a member of a zip, that holds no program to run.
+#[derive(Clone, Serialize)]
+pub struct PassedOver {
+    pub file: String,
+    pub reason: String,
+}
+
+/// At least one record or reason, whatever is wrong with the file. None of them says where `root` is.
+pub fn file(root: &Path, found: &Found, trial: &Trial, album: &Album) -> (Vec<Record>, Vec<PassedOver>) {
+    let (path, options) = (&*found.path, MachineOptions { seed: Some(trial.seed), ..MachineOptions::default() });
     let (whole, within) = (path.display().to_string(), path.strip_prefix(root).unwrap_or(path).display().to_string());
     let shorten = |text: &str| text.replacen(&whole, &within, 1);
-    let entries =
-        file.as_ref().map_err(|error| anyhow!("{error}")).and_then(|_| contain(|| options.source.programs(path)));
-    let entries = match entries {
-        Ok(entries) => entries,
+    let pass_over = |reason: &str| (Vec::new(), vec![PassedOver { file: within.clone(), reason: reason.to_owned() }]);
+    if let Some(reason) = found.objection.or_else(|| is_report(path).then_some("this is a survey's report")) {
+        return pass_over(reason);
+    }
+    let scan = || {
+        let file = File::open(path).with_context(|| format!("cannot read {whole}"))?;
+        OpenOptions::default().scan(&whole, BufReader::new(file)).map(Contents::sifted)
+    };
+    let Contents { entries, passed_over } = match contain(scan) {
+        Ok(contents) if contents.entries.is_empty() && contents.passed_over.is_empty() => {
+            return pass_over("this zip is empty");
+        }
+        Ok(contents) => contents,
         Err(error) => {
-            return vec![Record { detail: Some(shorten(&format!("{error:#}"))), file: within, ..Record::default() }];
+            let detail = Some(shorten(&format!("{error:#}")));
+            return (vec![Record { detail, file: within, ..Record::default() }], Vec::new());
         }
     };
-    let is_one_of_many = entries.len() > 1;
-    let examine = |(index, entry): (usize, Entry)| {
+    let examine = |(index, entry): (usize, &Entry)| {
+        let source = entry.found.as_ref().ok();
         let mut record = Record {
             file: shorten(&entry.file),
-            program: is_one_of_many.then(|| format!("{}: {}", index + 1, entry.name)),
-            machine: entry.found.as_ref().ok().map(|source| source.model.name()),
+            program: (entries.len() > 1).then(|| format!("{}: {}", index + 1, entry.name)),
+            machine: source.map(|source| source.model.name()),
+            machine_is_guess: source.is_some_and(|source| source.is_guess()),
             ..Record::default()
         };
-        if entry.found.as_ref().is_ok_and(|source| source.text.as_ref().is_some_and(|text| !text.1.errors.is_empty())) {
+        if source.and_then(|source| source.text.as_ref()).is_some_and(|text| !text.1.errors.is_empty()) {
             record.outcome = Outcome::Damaged;
         }
-        if let Err(error) = contain(|| record.run(entry.source()?, &options, path, trial)) {
+        let run = || record.run(entry.excerpt(MOST_BLOCKS, entries.get(index + 1))?, &options, path, trial, album);
+        if let Err(error) = contain(run) {
             record.detail = Some(shorten(&format!("{error:#}")));
         }
         record
     };
-    entries.into_par_iter().enumerate().map(examine).collect()
+    let passed_over =
+        passed_over.into_iter().map(|it| PassedOver { file: shorten(&it.file), reason: shorten(&it.reason) });
+    (entries.par_iter().enumerate().map(examine).collect(), passed_over.collect())
+}
+
+/// An earlier report quotes lines of BASIC, and would be taken for a page of listings.
+fn is_report(path: &Path) -> bool {
+    let mut start = Vec::new();
+    path.ends_with("index.html")
+        && File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok()
+        && Kind::SurveyPage.recognises(&start)
+}
+
+/// Programs are identical if their lines and variables are, and whatever they load before the next program.
+fn fingerprint(source: &Source, program: &Program) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (program.bytes(), program.variables()).hash(&mut hasher);
+    if let Content::Tape(tape) = &source.content {
+        let mut files =
+            tape.files(source.model).into_iter().skip_while(|file| file.program.is_none()).skip(1).peekable();
+        let start = files.peek().map_or(tape.blocks.len(), |file| file.block);
+        let end = files.find(|file| file.program.is_some()).map_or(tape.blocks.len(), |file| file.block);
+        tape.blocks[start..end].iter().for_each(|block| block.hash(&mut hasher));
+        tape.snapshot().iter().for_each(|snapshot| snapshot.banks.hash(&mut hasher));
+    }
+    hasher.finish()
 }
 
 /// Not even a bug of ours may cost the rest of an archive.
@@ -123,8 +178,19 @@ fn contain<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 impl Record {
-    fn run(&mut self, source: Source, options: &MachineOptions, path: &Path, trial: &Trial) -> Result<()> {
-        let (program, findings) = (source.program()?, source.findings()?);
+    fn run(
+        &mut self,
+        source: Source,
+        options: &MachineOptions,
+        path: &Path,
+        trial: &Trial,
+        album: &Album,
+    ) -> Result<()> {
+        let (program, findings) = match source.program() {
+            Err(_) if source.is_snapshot() => (Program::from_memory(source.model, &[], &[]), Vec::new()),
+            program => (program?, source.findings()?),
+        };
+        self.fingerprint = Some(fingerprint(&source, &program));
         let setup = options.with_source(source.clone(), path.parent())?;
         let mut interpreter = setup.start(Monkey::new(trial.seed, &program))?;
         interpreter.machine_mut().attach(Listener::new(source.model));
@@ -140,9 +206,10 @@ impl Record {
         (self.statements, self.seconds) = (interpreter.statements(), (interpreter.seconds() * 1000.0).round() / 1000.0);
         self.hardware = hardware::used(&program, interpreter.machine());
         self.screen = interpreter.screen();
-        self.screenshot = Some(picture::screenshot(&interpreter.machine().unblanked_frame()));
+        self.screenshot = Some(album.add(&picture::screenshot(&interpreter.machine().unblanked_frame()))?);
 
-        self.warnings = [source.warnings, source.notes, explain::hardware_warnings(interpreter.machine())].concat();
+        let notes = source.other_notes().cloned().collect();
+        self.warnings = [source.warnings, notes, explain::hardware_warnings(interpreter.machine())].concat();
         self.warnings.extend(findings.iter().map(|finding| format!("line {}: {}", finding.line, finding.message)));
         if self.warnings.len() > MOST_WARNINGS + 1 {
             let more = self.warnings.split_off(MOST_WARNINGS).len();

@@ -1,11 +1,15 @@
 //! `sinclair survey`: runs every program under a folder with made-up input, and reports what became of each.
 
+mod album;
 mod examine;
 mod hardware;
 mod monkey;
 mod page;
+mod walk;
 
+use std::collections::HashMap;
 use std::fs;
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -13,12 +17,12 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde::Serialize;
-use walkdir::{DirEntry, WalkDir};
 
-use self::examine::{Outcome, Record};
+use self::album::Album;
+use self::examine::{Outcome, PassedOver, Record};
 use crate::output;
 use crate::write::kind::Kind;
-use crate::write::{self, Outputs};
+use crate::write::{self, Output, Outputs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +33,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The folder of listings, pages, tapes and zips
+    /// The folder of listings, pages, tapes, recordings, snapshots and zips
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 
@@ -66,51 +70,64 @@ struct Results<'a> {
     #[serde(flatten)]
     trial: &'a Trial,
     programs: &'a [Record],
+    passed_over: &'a [PassedOver],
 }
 
 pub fn execute(Args { folder, out, overwrite, trial }: Args) -> Result<ExitCode> {
     folder.read_dir().with_context(|| format!("cannot read the folder {}", folder.display()))?;
-    let mut files: Vec<_> = WalkDir::new(&folder).sort_by_file_name().into_iter().filter_entry(is_visible).collect();
-    files.retain(|file| file.as_ref().map_or(true, may_hold_programs));
-    ensure!(!files.is_empty(), "{} holds no listing, page, tape or zip", folder.display());
+    let (index, results) = (out.join("index.html"), out.join("results.json"));
+    let mut files = walk::files(&folder);
+    files.retain(|file| ![&index, &results].iter().any(|own| walk::is_same(&file.path, own)));
+    ensure!(!files.is_empty(), "{} holds no files", folder.display());
     fs::create_dir_all(&out).with_context(|| format!("cannot make the folder {}", out.display()))?;
-    let (mut outputs, index) = (Outputs::new(overwrite, [&folder]), out.join("index.html"));
-    let page = outputs.claim(&index, Kind::SurveyPage)?;
-    let json = outputs.claim(&out.join("results.json"), Kind::SurveyResults)?;
+    let mut outputs = Outputs::new(overwrite, [&folder]);
+    let (mut page, mut json) =
+        (outputs.claim(&index, Kind::SurveyPage)?, outputs.claim(&results, Kind::SurveyResults)?);
+    let album = Album::new()?;
 
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} files, {eta} left")?;
     let progress = ProgressBar::new(files.len() as u64).with_style(style);
-    let survey = |file: &walkdir::Result<DirEntry>| {
-        let records = examine::file(&folder, file, &trial);
+    let survey = |file| {
+        let found = examine::file(&folder, file, &trial, &album);
         progress.inc(1);
-        records
+        found
     };
-    let records: Vec<Record> = files.par_iter().with_max_len(1).flat_map_iter(survey).collect();
+    let (records, passed_over): (Vec<_>, Vec<_>) = files.par_iter().with_max_len(1).map(survey).unzip();
     progress.finish_and_clear();
+    let mut programs: Vec<Record> = records.into_iter().flatten().collect();
+    mark_copies(&mut programs);
 
-    let summary = summary(files.len(), &records);
-    let results = serde_json::to_string_pretty(&Results { trial: &trial, programs: &records })? + "\n";
-    let method = format!("Each had up to {} emulated seconds, with made-up input.", trial.max_seconds);
+    let report = Results { trial: &trial, programs: &programs, passed_over: &passed_over.concat() };
+    let summary = summary(files.len(), &report);
     let title = folder.canonicalize()?;
     let title = title.file_name().unwrap_or_default().to_string_lossy();
-    write::commit([json.with(results)?, page.with(page::page(&title, &format!("{summary} {method}"), &records))?])?;
+    fill(&mut json, |file| serde_json::to_writer_pretty(&mut *file, &report).map_err(Into::into).and(writeln!(file)))?;
+    fill(&mut page, |file| page::write(file, &title, &summary, &report, &album))?;
+    write::commit([json, page])?;
     output::print(format!("{summary}\nThe report is {}\n", index.display()))?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn is_visible(entry: &DirEntry) -> bool {
-    entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+fn fill(output: &mut Output, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let context = write::cannot_write(output.path());
+    let mut file = BufWriter::new(output);
+    write(&mut file).and_then(|()| file.flush()).context(context)
 }
 
-/// A broken link is kept, to be reported. A pipe is not, as reading it would wait for ever.
-fn may_hold_programs(entry: &DirEntry) -> bool {
-    sinclair_frontend::source::may_hold_programs(&entry.file_name().to_string_lossy())
-        && entry.path().metadata().map_or(true, |metadata| metadata.is_file())
+/// Points each program at the first that has the same bytes and came to the same end.
+fn mark_copies(programs: &mut [Record]) {
+    let mut firsts = HashMap::new();
+    for (index, record) in programs.iter_mut().enumerate() {
+        let Some(fingerprint) = record.fingerprint else { continue };
+        let first = *firsts.entry((fingerprint, record.machine, record.outcome.name())).or_insert(index);
+        record.same_as = (first != index).then_some(first);
+    }
 }
 
-fn summary(files: usize, records: &[Record]) -> String {
+fn summary(files: usize, Results { programs, passed_over, .. }: &Results) -> String {
     let count = |outcome: Outcome| {
-        format!("{} {}", outcome.label(), records.iter().filter(|record| record.outcome == outcome).count())
+        format!("{} {}", outcome.label(), programs.iter().filter(|record| record.outcome == outcome).count())
     };
-    format!("Files {files}, programs {}: {}.", records.len(), Outcome::ALL.map(count).join(", "))
+    let outcomes = Outcome::ALL.map(count).join(", ");
+    format!("Files {files}, programs {}: {outcomes}. Passed over {}.", programs.len(), passed_over.len())
 }

@@ -102,15 +102,14 @@ impl Default for Decoder {
 
 impl Decoder {
     /// Plays interleaved samples from -1 to 1, at `rate` frames a second. Only the first two channels are heard.
-    pub fn play(&mut self, samples: &[f32], channels: usize, rate: u32) -> Result<(), TapeError> {
+    pub fn play(&mut self, samples: &[f32], channels: usize, rate: u32) {
         let (channels, seconds) = (channels.max(1), 1.0 / f64::from(rate.max(1)));
-        self.pass(seconds * (samples.len() / channels) as f64)?;
+        self.seconds += seconds * (samples.len() / channels) as f64;
         for (index, channel) in self.channels.iter_mut().enumerate().take(channels) {
             for frame in samples.chunks_exact(channels) {
                 channel.hold(if frame[index].is_nan() { 0.0 } else { frame[index].clamp(-8.0, 8.0).into() }, seconds);
             }
         }
-        Ok(())
     }
 
     /// Plays one level, for a second at most.
@@ -123,23 +122,12 @@ impl Decoder {
         Duration::from_secs_f64(self.seconds)
     }
 
-    fn pass(&mut self, seconds: f64) -> Result<(), TapeError> {
-        self.seconds += seconds;
-        if self.played() <= LONGEST_RECORDING {
-            return Ok(());
-        }
-        Err(TapeError::timed(LONGEST_RECORDING, Self::too_long()))
-    }
-
-    /// Why a recording that lasts longer than [`LONGEST_RECORDING`] is refused.
-    pub fn too_long() -> String {
-        format!("the recording is longer than {} hours, which is the limit", LONGEST_RECORDING.as_secs() / 3600)
-    }
-
-    /// What was heard: a tape for each family, in the order that they first came. Damage is among its warnings.
-    pub fn finish(self) -> Result<Vec<Tape>, TapeError> {
+    /// What was heard: a tape for each family, in the order that they first came. Damage is among its warnings,
+    /// and so is any `fault` that ended the sound early.
+    pub fn finish(self, fault: Option<TapeError>) -> Result<Vec<Tape>, TapeError> {
         let end = self.played();
-        let (mut tapes, faults) = self.into_tapes(0)?;
+        let (mut tapes, mut faults) = self.into_tapes(0)?;
+        faults.extend(fault);
         let Some(first) = tapes.first_mut() else {
             let nothing = || TapeError::timed(end, "the recording ends, with no signal of a ZX81 or a Spectrum in it");
             return Err(faults.into_iter().next().unwrap_or_else(nothing));

@@ -18,8 +18,8 @@ fn sound(tape: &Tape, rate: u32) -> Vec<f32> {
 
 fn decode(samples: &[f32], channels: usize) -> Result<Vec<Tape>, TapeError> {
     let mut decoder = Decoder::default();
-    samples.chunks(1000).try_for_each(|samples| decoder.play(samples, channels, SAMPLE_RATE))?;
-    decoder.finish()
+    samples.chunks(1000).for_each(|samples| decoder.play(samples, channels, SAMPLE_RATE));
+    decoder.finish(None)
 }
 
 fn hiss(seed: u32) -> impl Iterator<Item = f32> {
@@ -110,6 +110,5 @@ fn noise_holds_nothing_and_a_recording_has_a_limit() {
     let noise: Vec<f32> = hiss(6).take(61 * SAMPLE_RATE as usize).collect();
     let error = decode(&noise, 1).unwrap_err().to_string();
     assert_eq!(error, "at 1:01: the recording ends, with no signal of a ZX81 or a Spectrum in it");
-    assert!(Decoder::default().play(&[0.0; 20_000], 1, 1).unwrap_err().cause.contains("3 hours"));
     assert!(Tape::new(Family::Spectrum, vec![vec![255; 65_000]; 30]).to_samples("", SAMPLE_RATE).is_none());
 }

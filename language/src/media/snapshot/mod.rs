@@ -113,8 +113,7 @@ impl Snapshot {
     /// The tape that saving its program would make, which still runs as the snapshot.
     pub(super) fn into_tape(self, name: &str) -> Tape {
         let saved = self.program().map(|program| Tape::from_program(&Program { name: Some(name.into()), ..program }));
-        let mut tape = saved.unwrap_or_else(|| Tape::new(Family::Spectrum, Vec::new()));
-        tape.note_extra("the snapshot's screen, registers and other memory");
+        let tape = saved.unwrap_or_else(|| Tape::new(Family::Spectrum, Vec::new()));
         Tape { snapshot: Some(Arc::new(self)), ..tape }
     }
 }
