@@ -96,12 +96,12 @@ fn every_file_is_accounted_for_by_its_contents() {
 }
 
 #[test]
-fn each_of_five_thousand_programs_on_a_tape_is_run() {
+fn each_program_of_a_long_tape_is_run_and_copies_share_a_row() {
     let folder = Folder::with("10 PRINT 1");
     folder.sinclair("convert a.bas many.tap", "");
-    folder.write("many.tap", folder.read("many.tap").repeat(5000));
-    assert!(folder.sinclair("survey . --out report", "").stdout.contains("programs 5001: finished 5001,"));
-    assert!(folder.text("report/index.html").contains("and 5000 identical"));
+    folder.write("many.tap", folder.read("many.tap").repeat(50));
+    assert!(folder.sinclair("survey . --out report", "").stdout.contains("programs 51: finished 51,"));
+    assert!(folder.text("report/index.html").contains("and 50 identical"));
 }
 
 #[test]

@@ -45,9 +45,6 @@ pub(super) fn read(bytes: &[u8]) -> Result<Tape, TapeError> {
 
 /// Adds the image that lies at `offset` of a file.
 pub(super) fn push(tape: &mut Tape, name: String, image: &[u8], offset: usize) -> Result<(), TapeError> {
-    if zx80::is_image(image) {
-        return Err(TapeError::new(offset, zx80::NOT_RUN));
-    }
     check(image, offset)?;
     tape.push(image.to_vec(), Some(name)).map_err(|cause| TapeError::new(offset, cause))
 }
@@ -108,6 +105,9 @@ fn pointer(image: &[u8], variable: Word) -> Option<usize> {
 
 /// Whether an image that lies at `start` in its file is whole.
 pub(super) fn check(image: &[u8], start: usize) -> Result<(), TapeError> {
+    if zx80::is_image(image) && !starts_as_saved(image) {
+        return Err(TapeError::new(start, zx80::NOT_RUN));
+    }
     let cut_off = |length: usize| {
         let cause = format!("the program is cut off: it has {} of its {length} bytes", image.len());
         TapeError::new(start + image.len(), cause)
