@@ -1,13 +1,16 @@
 //! A picture as character cells, for a terminal.
 //!
 //! A cell that is a glyph of the font in use, or a block graphic, becomes that character. Any other becomes braille,
-//! with a dot for every four pixels by two.
+//! with a dot for every four pixels by two. A user-defined graphic that would then look like another becomes its letter.
 
 use std::collections::HashMap;
 
+use sinclair_language::layout::spectrum::{CHARS, UDG};
 use sinclair_machine::{Family, Frame, Machine};
 
-const CHARS: u16 = 23606;
+const USER_GRAPHICS: usize = 21;
+/// A cell with no more pixels than this holds at most two lines.
+const THIN: u32 = 16;
 /// ZX81 codes from 8. Few terminal fonts have the half greys, so a lighter grey stands for them.
 const ZX81_TEXT: &str = "▒░░\"£$:?()><=+-*/;,.0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 /// The blocks are in order of their quarters: 1 top left, 2 top right, 4 bottom left, 8 bottom right.
@@ -61,8 +64,10 @@ fn glyphs(machine: &Machine) -> HashMap<Shape, char> {
         Family::Zx81 => ZX81_TEXT.chars().zip(shapes(font + 8 * 8)).map(|(text, shape)| (shape, text)).collect(),
         Family::Spectrum => {
             let text = || (' '..='~').map(|text| if text == '`' { '£' } else { text }).chain(['©']);
-            let fonts = [machine.memory.word(CHARS).wrapping_add(256), font].into_iter();
-            fonts.flat_map(|font| text().zip(shapes(font))).map(|(text, shape)| (shape, text)).collect()
+            let fonts = [CHARS.get(&machine.memory).wrapping_add(256), font].into_iter();
+            let graphics: Vec<Shape> = shapes(UDG.get(&machine.memory)).take(USER_GRAPHICS).collect();
+            let letters = fonts.flat_map(|font| text().zip(shapes(font))).map(|(text, shape)| (shape, text));
+            look_alikes(&graphics).chain(letters).collect()
         }
     };
     let half = |quarters: usize| [0x00, 0xF0, 0x0F, 0xFF][quarters & 3];
@@ -92,17 +97,53 @@ fn cell(pixels: [[u8; 8]; 8], glyphs: &HashMap<Shape, char>) -> Cell {
     })
 }
 
+/// A thin line gets every dot that it touches. That would fill a sprite in, so there only the heavier dots show.
 fn braille(shape: Shape) -> char {
+    let total: u32 = shape.iter().map(|bits| bits.count_ones()).sum();
+    let is_shown = |pixels: u32| pixels > 0 && (total <= THIN || pixels * 8 >= total);
     let dots = shape.as_chunks().0.iter().zip(DOTS).fold(0, |dots, ([upper, lower], [left, right])| {
-        dots | u32::from((upper | lower) & 0xF0 != 0) << left | u32::from((upper | lower) & 0x0F != 0) << right
+        let dot = |half: u8| u32::from(is_shown((upper & half).count_ones() + (lower & half).count_ones()));
+        dots | dot(0xF0) << left | dot(0x0F) << right
     });
     char::from_u32(BRAILLE + dots).unwrap_or(' ')
+}
+
+/// Gives the user-defined graphics that braille would not tell from an earlier one, each with its letter.
+fn look_alikes(graphics: &[Shape]) -> impl Iterator<Item = (Shape, char)> {
+    let look = |shape: Shape| {
+        let is_mostly_ink = shape.iter().map(|bits| bits.count_ones()).sum::<u32>() > 32;
+        braille(if is_mostly_ink { shape.map(|bits| !bits) } else { shape })
+    };
+    let is_like_earlier =
+        move |at: usize| graphics[..at].iter().any(|&it| it != graphics[at] && look(it) == look(graphics[at]));
+    ('A'..)
+        .zip(graphics)
+        .enumerate()
+        .filter(move |(at, _)| is_like_earlier(*at))
+        .map(|(_, (letter, &shape))| (shape, letter))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use sinclair_machine::Model;
+
+    #[test]
+    fn sprites_can_be_told_apart() {
+        let invader = [0x18, 0x3C, 0x7E, 0xDB, 0xFF, 0x24, 0x5A, 0xA5];
+        let man = [0x18, 0x18, 0x7E, 0x99, 0x18, 0x24, 0x24, 0x66];
+        let (chequers, stripes) = ([0xAA, 0x55, 0xAA, 0x55, 0xAA, 0x55, 0xAA, 0x55], [0xAA; 8]);
+        let mut machine = Machine::new(Model::Zx48, 16);
+        UDG.set(&mut machine.memory, 60000);
+        for (column, shape) in (0..).zip([invader, man, chequers, stripes]) {
+            machine.memory.store(60000 + 8 * column, &shape);
+            (0..).zip(shape).for_each(|(line, bits)| machine.poke(0x4000 + line * 256 + column, bits));
+            machine.poke(0x5800 + column, 7 << 3);
+        }
+        let seen: Vec<_> = cells(&machine, &machine.frame())[0][..4].iter().map(|cell| cell.character).collect();
+        assert_eq!(seen.iter().collect::<std::collections::HashSet<_>>().len(), 4, "{seen:?}");
+        assert_eq!(seen[2..], ['⣿', 'D']);
+    }
 
     #[test]
     fn letters_inverses_blocks_and_pixels() {

@@ -85,12 +85,20 @@ pub struct Status {
     pub help: bool,
     /// A ZX81 has made no picture for a while, because it computes in FAST mode.
     pub computing: bool,
+    /// Words to show over the bottom of the picture. They may come from a file.
+    pub notice: Option<String>,
 }
 
 impl Status {
+    /// Gives the words to show over the bottom of the picture, if there are any.
+    pub fn banner(&self) -> Option<&str> {
+        let is_waiting = self.computing && !self.turbo && !self.paused;
+        self.notice.as_deref().or(is_waiting.then_some("Computing in FAST mode, which has no picture. F7 is turbo."))
+    }
+
     /// Says in a few words what is unusual, if anything is.
     pub fn mode(&self) -> Option<&'static str> {
-        let modes = [(self.paused, "paused"), (self.turbo, "turbo"), (self.computing, "computing; F7 is turbo")];
+        let modes = [(self.paused, "paused"), (self.turbo, "turbo"), (self.computing, "computing")];
         modes.into_iter().find_map(|(applies, mode)| applies.then_some(mode))
     }
 }

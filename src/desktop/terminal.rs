@@ -25,6 +25,7 @@ pub struct Terminal {
     coloured: bool,
     size: (u16, u16),
     frame: Option<Frame>,
+    banner: Option<String>,
     /// What is on the terminal: the picture's rows with their border, and the text beside them.
     rows: Vec<Vec<Cell>>,
     panel: Vec<String>,
@@ -53,6 +54,7 @@ impl Terminal {
             // A pseudo-terminal that nobody has sized says 0 by 0.
             size: terminal::size().ok().filter(|&(width, height)| width > 0 && height > 0).unwrap_or((80, ROWS)),
             frame: None,
+            banner: None,
             rows: Vec::new(),
             panel: Vec::new(),
             inputs: read_inputs(),
@@ -76,8 +78,10 @@ impl Terminal {
             queue!(out, Clear(ClearType::All))?;
             (self.rows, self.panel) = Default::default();
         }
-        if self.frame.as_ref() != Some(&frame) {
-            let rows = self.bordered(cells(machine, &frame), Cell::blank(frame.pixels()[0]));
+        if self.frame.as_ref() != Some(&frame) || self.banner.as_deref() != status.banner() {
+            self.banner = status.banner().map(str::to_owned);
+            let rows =
+                self.bordered(with_banner(cells(machine, &frame), status.banner()), Cell::blank(frame.pixels()[0]));
             for (y, row) in (0..self.size.1).zip(&rows).filter(|&(y, row)| self.rows.get(usize::from(y)) != Some(row)) {
                 queue!(out, cursor::MoveTo(0, y))?;
                 self.draw_row(&mut out, row)?;
@@ -170,6 +174,17 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         restore();
     }
+}
+
+/// Covers the bottom of the picture with words, white on blue.
+fn with_banner(mut rows: Vec<Vec<Cell>>, banner: Option<&str>) -> Vec<Vec<Cell>> {
+    let mut lines = banner.map_or(Vec::new(), |text| wrap(&output::printable(text), rows[0].len()));
+    lines.truncate(rows.len() / 2);
+    for (row, line) in rows.iter_mut().rev().zip(lines.iter().rev()) {
+        let characters = line.chars().map(|it| if it.is_control() { ' ' } else { it }).chain(std::iter::repeat(' '));
+        row.iter_mut().zip(characters).for_each(|(cell, character)| *cell = Cell { character, ink: 15, paper: 1 });
+    }
+    rows
 }
 
 /// Reads on a thread, because crossterm blocks on half a key's sequence, and for good once the terminal has gone.

@@ -21,22 +21,43 @@ struct Desktop<'a> {
     display: String,
     window: String,
     sinclair: Running,
+    _weston: Option<Running>,
     _server: Running,
 }
 
 impl<'a> Desktop<'a> {
     fn start(folder: &'a Folder, arguments: &str) -> Self {
+        Self::start_with(folder, arguments, "us", false)
+    }
+
+    /// With `is_wayland`, weston runs in a window of the X server, and `sinclair` knows only of weston.
+    fn start_with(folder: &'a Folder, arguments: &str, layout: &str, is_wayland: bool) -> Self {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args("-displayfd 1 -noreset -screen 0 1024x768x24".split(' '))
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         let mut server = Running(xvfb.spawn().expect("Xvfb is installed"));
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        assert!(Command::new("setxkbmap").args(["-display", &display, layout]).status().unwrap().success());
         let mut command = folder.command(arguments);
-        command.env("DISPLAY", &display).stderr(File::create(folder.path("stderr")).unwrap());
-        let sinclair = Running(command.spawn().unwrap());
-        let mut desktop = Self { folder, display, window: String::new(), sinclair, _server: server };
-        let find = || desktop.xdotool(&["search", "--onlyvisible", "--name", "F1 for keys"]);
+        let weston = is_wayland.then(|| {
+            let mut weston = Command::new("weston");
+            weston
+                .args("--backend=x11-backend.so --shell=kiosk-shell.so --use-pixman --socket=w --no-config".split(' '));
+            weston.env("DISPLAY", &display).env("XDG_RUNTIME_DIR", folder.path("")).env_remove("WAYLAND_DISPLAY");
+            let weston = Running(weston.stderr(Stdio::null()).spawn().expect("weston is installed"));
+            wait_until(|| folder.path("w").exists(), || "weston did not start".into());
+            weston
+        });
+        match weston {
+            Some(_) => command.env("WAYLAND_DISPLAY", folder.path("w")),
+            None => command.env("DISPLAY", &display),
+        };
+        command.stdin(Stdio::piped()).stdout(File::create(folder.path("stdout")).unwrap());
+        let sinclair = Running(command.stderr(File::create(folder.path("stderr")).unwrap()).spawn().unwrap());
+        let mut desktop = Self { folder, display, window: String::new(), sinclair, _weston: weston, _server: server };
+        let [field, text] = if is_wayland { ["--class", "weston"] } else { ["--name", " - sinclair"] };
+        let find = || desktop.xdotool(&["search", "--onlyvisible", field, text]);
         wait_until(|| !find().is_empty(), || folder.text("stderr"));
         desktop.window = find();
         desktop.xdotool(&["windowfocus", "--sync", &desktop.window]);
@@ -112,4 +133,58 @@ fn the_mouse_picks_a_card_in_concentration() {
     desktop.expect_message("6/2116");
     desktop.quit();
     assert_eq!(folder.text("a.txt"), "2,3\n");
+}
+
+/// Fails at 10 whenever R is down. From 20 it prints a key that stays down for 100 looks, and then fails again.
+const HOLD: &str = "\
+# machine: zx48
+10 IF INKEY$<>\"r\" THEN GO TO 10
+15 RETURN
+20 LET k$=INKEY$: IF k$=\"\" OR k$=CHR$ 13 THEN GO TO 20
+30 FOR i=1 TO 100: IF INKEY$<>k$ THEN LPRINT \"flicker\": RETURN
+40 NEXT i: LPRINT k$: RETURN
+";
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, setxkbmap and weston"]
+fn a_held_key_stays_down_on_x11_and_wayland_and_a_french_keyboard() {
+    // 16 and 17 are the places of 7 and 8.
+    let holds = [("us", "p", "p"), ("fr", "8", "8"), ("fr", "17", "_"), ("fr", "16", "7")];
+    for ((layout, key, seen), is_wayland) in holds.into_iter().flat_map(|hold| [(hold, false), (hold, true)]) {
+        let folder = Folder::with(HOLD);
+        let desktop = Desktop::start_with(&folder, "run a.bas --scale 1 --printer a.txt", layout, is_wayland);
+        // Nothing else shows that weston has given it the keyboard.
+        let is_ready = || {
+            desktop.tap("r");
+            folder.text("stderr").contains("15 RETURN")
+        };
+        wait_until(is_ready, || folder.text("stderr"));
+        desktop.tap("Return");
+        desktop.tap(&["BackSpace"; 100].join(" "));
+        desktop.enter("goto 20");
+        desktop.xdotool(&["keydown", key]);
+        wait_until(|| folder.text("stderr").matches("RETURN without").count() == 2, || folder.text("stderr"));
+        desktop.xdotool(&["keyup", key]);
+        desktop.quit();
+        assert_eq!(folder.text("a.txt"), format!("{seen}\n"), "{key} on {layout}, Wayland: {is_wayland}");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn control_c_is_break_and_typed_lines_outlive_the_window() {
+    let folder = Folder::with("# machine: zx48\n10 BEEP 2,0: GO TO 10\n");
+    let mut desktop = Desktop::start(&folder, "run a.bas --mute");
+    desktop.tap("ctrl+c");
+    wait_until(
+        || {
+            desktop.enter("20 cls");
+            folder.path("a.recovered.bas").exists()
+        },
+        || folder.text("stderr"),
+    );
+    desktop.xdotool(&["windowclose", &desktop.window]);
+    wait_until(|| desktop.sinclair.0.try_wait().unwrap().is_some(), || "it did not quit".into());
+    assert!(folder.text("stderr").contains("kept in a.recovered.bas"), "{}", folder.text("stderr"));
+    assert!(folder.text("a.recovered.bas").ends_with("GO TO 10\n20 CLS\n"));
 }
