@@ -35,10 +35,11 @@ impl Evaluator {
     pub fn numbers<const N: usize>(&mut self, exprs: [&Num; N]) -> Result<[Number; N]> {
         let is_stacked = exprs[1..].iter().any(|later| !matches!(later, Num::Constant(_) | Num::Variable(_)));
         let mut numbers = [Number::ZERO; N];
-        for (number, expr) in numbers.iter_mut().zip(exprs) {
-            *number = self.number(expr)?;
+        // Unlike a zip of the two arrays, this loop is unrolled.
+        for index in 0..N {
+            numbers[index] = self.number(exprs[index])?;
             if is_stacked {
-                self.store.push(Value::Number(*number))?;
+                self.store.push(Value::Number(numbers[index]))?;
             }
         }
         if is_stacked {

@@ -72,8 +72,14 @@ impl Evaluator {
         lines.clone()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn tree<'l>(&mut self, lines: &'l Lines, position: usize) -> &'l Line {
+        lines.trees[position].get().unwrap_or_else(|| self.lower_line(lines, position))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn lower_line<'l>(&mut self, lines: &'l Lines, position: usize) -> &'l Line {
         lines.trees[position].get_or_init(|| {
             let entry = &lines.index.lines[position];
             let place = self.first_place(entry.address);

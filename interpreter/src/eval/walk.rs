@@ -50,7 +50,7 @@ impl Evaluator {
         let mut latest: Option<Landing> = None;
         loop {
             (position, statements) = match self.run_statements(statements)? {
-                Exit::NextLine if position + 1 == lines.trees.len() => return Ok(Next::Line(lines.index.end)),
+                Exit::NextLine if position + 1 >= lines.trees.len() => return Ok(Next::Line(lines.index.end)),
                 Exit::NextLine => (position + 1, &*self.tree(lines, position + 1).statements),
                 Exit::Leave(next) => return Ok(next),
                 Exit::Jump { line, statement } => {
@@ -96,6 +96,10 @@ impl Evaluator {
             self.begin(statement);
             let flow =
                 self.execute(&statement.action, statement.end).map_err(|stop| self.stop_within_statement(stop))?;
+            // Most statements end here, before their flow has to be taken apart.
+            if matches!(flow, Flow::Next) && !self.store.events.any() {
+                continue;
+            }
             if self.store.events.any()
                 && let Some(next) = self.finish_statement(statement, flow)?
             {
@@ -127,7 +131,6 @@ impl Evaluator {
     /// Ends a statement that used the work space. If it was disturbed, says where RAM has the program going.
     #[inline(always)]
     pub(super) fn finish_statement(&mut self, statement: &Statement, flow: Flow) -> Result<Option<Next>> {
-        self.note_tight_memory();
         let is_if = matches!(statement.action, Action::If(_));
         // The ZX81's work space is its edit line, and lasts to the end of the line.
         let is_kept = is_if && flow == Flow::Next && self.store.family == Family::Zx81;
@@ -135,6 +138,13 @@ impl Evaluator {
             self.store.events.clear(Events::WORK_SPACE_USED);
             self.store.clear_work_space();
         }
+        if self.store.events.has(Events::UNUSUAL) { self.finish_unusual(statement, flow) } else { Ok(None) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn finish_unusual(&mut self, statement: &Statement, flow: Flow) -> Result<Option<Next>> {
+        self.note_tight_memory();
         if self.store.is_redirected() { self.follow_ram(statement, flow) } else { Ok(None) }
     }
 

@@ -19,18 +19,25 @@ impl Store {
     /// Gives the address of the last byte of the variable's name, which its value follows.
     #[inline(always)]
     pub fn find_variable(&mut self, name: Name) -> Option<u16> {
+        self.variable(name).ok()
+    }
+
+    /// Finds a variable that has to exist. The search fails on its own branch, so a known name needs no second test.
+    #[inline(always)]
+    pub fn variable(&mut self, name: Name) -> Result<u16> {
         match self.variables.get(name) {
             Some(Known { address, cost }) => {
                 self.spend(cost);
-                Some(address)
+                Ok(address)
             }
-            _ => self.search_variables(name),
+            None => match self.search_variables(name) {
+                Some(address) => Ok(address),
+                None => {
+                    std::hint::cold_path();
+                    Err(Report::VariableNotFound.into())
+                }
+            },
         }
-    }
-
-    #[inline]
-    pub fn variable(&mut self, name: Name) -> Result<u16> {
-        self.find_variable(name).ok_or(Report::VariableNotFound.into())
     }
 
     #[cold]

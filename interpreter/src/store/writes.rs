@@ -15,6 +15,8 @@ impl Events {
     pub const REDIRECTED: Self = Self(2);
     /// Memory is so nearly full that evaluating the next statement could use it up.
     pub const MEMORY_TIGHT: Self = Self(4);
+    /// Either of the last two has happened.
+    pub const UNUSUAL: Self = Self(Self::REDIRECTED.0 | Self::MEMORY_TIGHT.0);
 
     #[inline(always)]
     pub fn any(self) -> bool {
