@@ -71,6 +71,7 @@ impl Store {
 
     /// Rounds a number, which has to be from 0 to 65535.
     #[inline(always)]
+    #[expect(clippy::wrong_self_convention, reason = "rounding takes emulated time")]
     pub fn to_word(&mut self, number: Number) -> Result<u16> {
         Ok(self.rounded(number).ok_or(Report::IntegerOutOfRange)?)
     }
@@ -85,6 +86,7 @@ impl Store {
 
     /// Rounds a number, which has to be from 0 to 255.
     #[inline]
+    #[expect(clippy::wrong_self_convention, reason = "rounding takes emulated time")]
     pub fn to_byte(&mut self, number: Number) -> Result<u8> {
         u8::try_from(self.to_word(number)?).map_err(|_| Report::IntegerOutOfRange.into())
     }
