@@ -161,3 +161,14 @@ fn what_is_not_run_is_named() {
         assert!(folder.run(&format!("run {file} --headless"), 2).1.contains(wanted), "{file}");
     }
 }
+
+#[test]
+#[ignore = "needs snapconv"]
+fn every_format_that_snapconv_writes_runs_alike() {
+    let folder = with("snapshots/code.z80").0;
+    for file in ["a.sna", "a.szx", "a.z80"] {
+        let made = std::process::Command::new("snapconv").args(["code.z80", file]).current_dir(&folder.0).output();
+        assert!(made.unwrap().status.success());
+        assert_eq!(printed(&folder, file), "result 10 8", "{file}");
+    }
+}

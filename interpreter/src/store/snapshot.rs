@@ -19,7 +19,18 @@ impl Store {
         if self.model() == Model::Ts2068 {
             restore_timex(&mut self.machine, snapshot);
         }
+        self.redraw_letters(snapshot);
         self.invalidate_caches();
+    }
+
+    /// Puts the text on the screen into this machine's font, without which neither SCREEN$ nor a host could read it.
+    fn redraw_letters(&mut self, snapshot: &Snapshot) {
+        for letter in snapshot.letters() {
+            let glyph = self.model().font_address() + u16::from(letter.code - b' ') * 8;
+            for (address, row) in letter.rows.into_iter().zip(self.machine.memory.array::<8>(glyph)) {
+                self.set_byte(address, if letter.is_inverse { !row } else { row });
+            }
+        }
     }
 }
 

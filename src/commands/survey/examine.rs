@@ -157,7 +157,8 @@ fn is_report(path: &Path) -> bool {
         && Kind::SurveyPage.recognises(&start)
 }
 
-/// Programs are identical if their lines and variables are, and whatever they load before the next program.
+/// Programs are identical if their lines and variables are, and whatever they load before the next program. For a
+/// snapshot that may run machine code, all of its memory counts.
 fn fingerprint(source: &Source, program: &Program) -> u64 {
     let mut hasher = DefaultHasher::new();
     (program.bytes(), program.variables()).hash(&mut hasher);
@@ -167,7 +168,8 @@ fn fingerprint(source: &Source, program: &Program) -> u64 {
         let start = files.peek().map_or(tape.blocks.len(), |file| file.block);
         let end = files.find(|file| file.program.is_some()).map_or(tape.blocks.len(), |file| file.block);
         tape.blocks[start..end].iter().for_each(|block| block.hash(&mut hasher));
-        tape.snapshot().iter().for_each(|snapshot| snapshot.banks.hash(&mut hasher));
+        let is_basic = program.lines().next().is_some() && !program.lines().any(|line| line.text().contains("USR"));
+        tape.snapshot().filter(|_| !is_basic).iter().for_each(|snapshot| snapshot.banks.hash(&mut hasher));
     }
     hasher.finish()
 }

@@ -1,5 +1,6 @@
 //! Snapshots of a Spectrum or a TS2068: all of its RAM and registers at one moment.
 
+mod letters;
 pub(super) mod sna;
 pub(super) mod szx;
 #[cfg(test)]
@@ -19,9 +20,6 @@ use crate::listing::Program;
 use crate::profile::{Firmware, Profile};
 
 const BANK: usize = 16384;
-
-/// The user-defined graphics start as the ROM's letters A to U, which have this [`fingerprint`].
-const UNCHANGED_GRAPHICS: u32 = 0xBB34_BC14;
 
 /// A machine at one moment.
 #[derive(Clone, PartialEq, Eq)]
@@ -104,7 +102,7 @@ impl Snapshot {
             return None;
         }
         let graphics = self.bytes((UDG.get(self)..=u16::MAX).take(GRAPHICS_LENGTH));
-        let is_defined = UDG.get(self) >= DISPLAY_FILE && fingerprint(&graphics) != UNCHANGED_GRAPHICS;
+        let is_defined = UDG.get(self) >= DISPLAY_FILE && !letters::are_unchanged(&graphics);
         let (lines, variables) = (self.bytes(start..variables), self.bytes(variables..E_LINE.get(self) - 1));
         let program = Program::from_memory(self.model(), &lines, &variables);
         Some(Program { graphics: if is_defined { graphics } else { Vec::new() }, ..program })
@@ -130,10 +128,6 @@ impl fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Snapshot").field("cpu", &self.cpu).field("paging", &self.paging).finish_non_exhaustive()
     }
-}
-
-fn fingerprint(bytes: &[u8]) -> u32 {
-    bytes.iter().fold(0, |sum: u32, &byte| sum.wrapping_mul(31).wrapping_add(byte.into()))
 }
 
 fn pair(bytes: &[u8], at: usize) -> u16 {

@@ -115,3 +115,14 @@ fn a_cut_off_snapshot_names_the_offset() {
     assert!(fault(Format::Szx, &szx(2, &[])).ends_with("the snapshot ends without bank 1 of its memory"));
     assert!(fault(Format::Sna, &sna()[..99]).starts_with("offset 99: a .sna file has 49179, "));
 }
+
+#[test]
+fn letters_on_the_screen_are_known_either_way_round() {
+    // An underline can be drawn in only one way.
+    let mut file = sna();
+    file[27 + 7 * 256 + 1] = 255;
+    (0..7).for_each(|row| file[27 + 2048 + row * 256] = 255);
+    let tape = read(&file).unwrap();
+    let letters: Vec<_> = tape.snapshot().unwrap().letters().map(|it| (it.rows[0], it.code, it.is_inverse)).collect();
+    assert_eq!(letters, [(16385, b'_', false), (18432, b'_', true)]);
+}
