@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use sinclair_frontend::host::User;
 use sinclair_frontend::message::Message;
-use sinclair_interpreter::{Context, Deadline, Host, Keystroke, Polled, Prompt, Reply, Script, Warning, screen_rows};
+use sinclair_interpreter::{
+    Context, Deadline, Event, Host, Keystroke, Polled, Prompt, Reply, Script, Warning, screen_rows,
+};
 use sinclair_machine::{Family, Keys, Machine};
 
 use crate::results::capture::Capture;
@@ -18,6 +20,7 @@ const SECONDS_BETWEEN_LOOKS: u64 = 20;
 
 /// No machine has room for a longer line.
 const LONGEST_ANSWER: u64 = 1 << 18;
+const LONGEST_HELD: usize = 1 << 10;
 const SIGNAL_LATENCY: Duration = Duration::from_millis(50);
 
 pub struct Headless {
@@ -25,6 +28,9 @@ pub struct Headless {
     pub capture: Capture,
     /// Whether the run was stopped because something could not be typed, or was refused.
     pub is_stuck: bool,
+    pub transcript: Option<Transcript>,
+    /// Whether any text has gone off the top of the screen.
+    pub has_scrolled: bool,
     reads_stdin: bool,
     /// Whether a refused answer is still in the edit line.
     is_refused: bool,
@@ -35,10 +41,44 @@ pub struct Headless {
 }
 
 impl Headless {
-    pub fn new(script: Option<Script>) -> Self {
-        let (reads_stdin, capture) = (script.is_none(), Capture::default());
-        let script = script.unwrap_or_default();
-        Self { script, capture, is_stuck: false, reads_stdin, is_refused: false, endless_pause: None, next_look: 0 }
+    pub fn new(script: Option<Script>, keeps_transcript: bool) -> Self {
+        Self {
+            reads_stdin: script.is_none(),
+            script: script.unwrap_or_default().without_snapshots(),
+            capture: Capture::default(),
+            is_stuck: false,
+            transcript: keeps_transcript.then(Transcript::default),
+            has_scrolled: false,
+            is_refused: false,
+            endless_pause: None,
+            next_look: 0,
+        }
+    }
+}
+
+/// The program's output, on its way to standard output a row at a time.
+#[derive(Default)]
+pub struct Transcript {
+    row: String,
+    /// Whether some of the row has been written already.
+    is_open: bool,
+    failure: Option<io::Error>,
+}
+
+impl Transcript {
+    fn flush(&mut self) {
+        if !self.row.is_empty() && self.failure.is_none() {
+            self.is_open = !self.row.ends_with('\n');
+            self.failure = output::write(&self.row).err();
+        }
+        self.row.clear();
+    }
+
+    /// Ends the last row. A reader that has gone away is no error.
+    pub fn finish(mut self) -> io::Result<()> {
+        let end = if self.is_open || !self.row.is_empty() { "\n" } else { "" };
+        let failure = self.failure.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
+        failure.map_or_else(|| output::print(self.row + end), Err)
     }
 }
 
@@ -67,7 +107,8 @@ impl Host for Headless {
         }
         self.capture.tick(context.machine);
         self.next_look = context.machine.clock.now() + SECONDS_BETWEEN_LOOKS * context.machine.model().hz();
-        if signals::is_raised() { ControlFlow::Break(()) } else { self.script.tick(context) }
+        let is_unread = self.transcript.as_ref().is_some_and(|transcript| transcript.failure.is_some());
+        if signals::is_raised() || is_unread { ControlFlow::Break(()) } else { self.script.tick(context) }
     }
 
     fn read(&mut self, prompt: Prompt, context: &mut Context) -> Reply {
@@ -82,7 +123,8 @@ impl Host for Headless {
         if std::mem::take(&mut self.is_refused) {
             return Reply::Stroke(Keystroke::Edit);
         }
-        match answer(context.machine) {
+        self.transcript.iter_mut().for_each(Transcript::flush);
+        match answer(context.machine, self.transcript.is_none()) {
             // The Spectrum has a backslash of its own, so there it starts no escape.
             Some(line) if context.machine.model().family() == Family::Spectrum => {
                 Reply::Line(line.replace('\\', r"\{92}"))
@@ -96,8 +138,31 @@ impl Host for Headless {
         }
     }
 
+    fn print(&mut self, text: &str) {
+        if let Some(transcript) = &mut self.transcript {
+            transcript.row += text;
+            if text.contains('\n') || transcript.row.len() > LONGEST_HELD {
+                transcript.flush();
+            }
+        }
+    }
+
+    fn keeps_transcript(&self) -> bool {
+        self.transcript.is_some()
+    }
+
+    fn notice(&mut self, event: Event, machine: &Machine) {
+        if event == Event::Scroll && !self.has_scrolled {
+            self.has_scrolled = screen_rows(machine).first().is_some_and(|row| !row.is_empty());
+        }
+    }
+
+    fn seed(&mut self) -> Option<u16> {
+        self.script.seed()
+    }
+
     fn warn(&mut self, warning: Warning) {
-        let is_refused = false;
+        let is_refused = matches!(warning, Warning::Refused(_));
         if self.reads_stdin && io::stdin().is_terminal() {
             self.is_refused |= is_refused;
         } else {
@@ -116,9 +181,9 @@ impl Host for Headless {
     }
 }
 
-/// The next line of standard input. Someone who is typing it is first shown the question.
-fn answer(machine: &Machine) -> Option<String> {
-    if io::stdin().is_terminal() {
+/// The next line of standard input. Someone who is typing it may first be shown the screen.
+fn answer(machine: &Machine, shows_screen: bool) -> Option<String> {
+    if shows_screen && io::stdin().is_terminal() {
         let rows: Vec<_> = screen_rows(machine).into_iter().filter(|row| !row.is_empty()).collect();
         let _ = write!(io::stderr(), "{}\n? ", rows.join("\n"));
     }

@@ -34,11 +34,14 @@ pub fn print(text: impl AsRef<str>) -> io::Result<()> {
 /// Writes text that has colours of our own. Whatever in it came from a file must have been made [`printable`].
 /// A reader that has gone away is no error, so the exit status stays the command's.
 pub fn print_styled(text: &str) -> io::Result<()> {
+    write(text).or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// Does the same for a caller that stops when the reader has gone.
+pub fn write(text: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.map_err(|error| io::Error::other(format!("cannot write to standard output: {error}"))),
-    }
+    let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
+    written.map_err(|error| io::Error::new(error.kind(), format!("cannot write to standard output: {error}")))
 }
 
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {

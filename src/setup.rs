@@ -1,19 +1,22 @@
 //! The options that set up a machine, from the command line or from a script's header.
 
-use std::fmt::Display;
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use sinclair_frontend::disk::Disk;
+use sinclair_frontend::header::{Header, Ram};
 use sinclair_frontend::setup::{DRIVER_NAME, Setup};
-use sinclair_frontend::source::Source;
+use sinclair_frontend::source::{Source, located};
+use sinclair_language::listing;
 use sinclair_machine::{Attachment, Family, Model};
 use sinclair_programs::DRIVER;
 
 use crate::folder;
 use crate::source::{self, SourceArgs};
 use crate::write::Outputs;
+
+const MOST_PIPED: u64 = 32 << 20;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Program and machine")]
@@ -58,48 +61,22 @@ pub struct MachineOptions {
     pub overwrite: bool,
 }
 
-/// A ZX81's RAM, in K.
-#[derive(Clone, Copy, Debug)]
-pub struct Ram(pub u16);
-
-impl FromStr for Ram {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let size = text.trim_end_matches(['k', 'K']).parse().ok().filter(|size| [1, 2, 16].contains(size));
-        size.map(Self).ok_or("the sizes are 1, 2 and 16")
-    }
-}
-
 impl MachineOptions {
-    /// Fills in what is unset from a script's `# NAME: VALUE` lines. Paths start from the script's folder. A script
-    /// can't give leave to save.
-    pub fn take_header(&mut self, script: &str, path: &Path) -> Result<()> {
-        fn fill<T: FromStr<Err: Display>>(option: &mut Option<T>, value: &str) -> Result<()> {
-            option.get_or_insert(value.parse().map_err(|error| anyhow!("\"{value}\": {error}"))?);
-            Ok(())
-        }
-        for (row, text) in (1..).zip(script.trim_start_matches('\u{feff}').lines()) {
-            let Some((name, value)) = text.trim().strip_prefix('#').and_then(|it| it.split_once(':')) else { continue };
-            let (name, value) = (name.trim(), value.trim());
-            let beside = || path.with_file_name("").join(value).display().to_string();
-            let taken = match name {
-                "machine" => fill(&mut self.source.machine, value),
-                "notation" => fill(&mut self.source.notation, value),
-                "program" => fill(&mut self.source.program, value),
-                "patch" => fill(&mut self.source.patch, &beside()),
-                "ram" => fill(&mut self.ram, value),
-                "seed" => fill(&mut self.seed, value),
-                "clock" => fill(&mut self.clock, value),
-                "rom" => fill(&mut self.rom, &beside()),
-                "disk" => fill(&mut self.disk, &beside()),
-                "attach" => value.parse().map(|attachment| self.attach.push(attachment)).map_err(Into::into),
-                "stand-in-driver" => value.parse().map(|on: bool| self.stand_in_driver |= on).map_err(Into::into),
-                _ => Ok(()),
-            };
-            taken.with_context(|| format!("{}:{row}: {name}", path.display()))?;
-        }
-        Ok(())
+    /// Fills in what is unset from the settings of the script at `path`. A script can't give leave to save.
+    pub fn take_header(&mut self, header: &Header, path: &Path) {
+        let beside = |file: &Option<String>| file.as_ref().map(|file| path.with_file_name("").join(file));
+        let source = &mut self.source;
+        source.machine = source.machine.or(header.machine);
+        source.notation = source.notation.or(header.notation);
+        source.program = source.program.take().or(header.program.clone());
+        source.patch = source.patch.take().or(beside(&header.patch));
+        self.ram = self.ram.or(header.ram);
+        self.seed = self.seed.or(header.seed);
+        self.clock = self.clock.or(header.clock);
+        self.rom = self.rom.take().or(beside(&header.rom));
+        self.disk = self.disk.take().or(beside(&header.disk));
+        self.attach.extend(&header.attach);
+        self.stand_in_driver |= header.stand_in_driver;
     }
 
     /// For a command that reads `inputs` as well as the files that these options name.
@@ -107,10 +84,20 @@ impl MachineOptions {
         Outputs::new(self.overwrite, inputs.into_iter().chain(&self.source.patch).chain(&self.rom))
     }
 
-    /// The program in a file, whose folder is the disk unless another was named.
+    /// The program in a file, whose folder is the disk unless another was named. `-` is standard input.
     pub fn open(&self, path: &Path) -> Result<Setup> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        self.with_source(self.source.open(path)?, Some(folder))
+        if path != Path::new("-") {
+            return self.with_source(self.source.open(path)?, Some(folder));
+        }
+        let mut bytes = Vec::new();
+        std::io::stdin().take(MOST_PIPED + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
+        ensure!(
+            bytes.len() as u64 <= MOST_PIPED,
+            "standard input has more than {} MiB, which is the limit",
+            MOST_PIPED >> 20
+        );
+        self.with_source(self.source.options()?.open("stdin", &bytes)?, Some(folder))
     }
 
     /// A program that has been read already. `folder` is the disk unless another was named.
@@ -150,29 +137,31 @@ impl MachineOptions {
         setup
     }
 
-    /// Gives the lines that give a script at `path` the same machine, by [`Self::take_header`].
-    pub fn header(&self, setup: &Setup, path: &Path) -> String {
+    /// Gives the settings that give a script at `path` the same machine, by [`Self::take_header`].
+    pub fn header(&self, path: &Path) -> Header {
         let folder = std::path::absolute(path).unwrap_or_default().with_file_name("");
         let relative = |file: &Option<PathBuf>| {
             let file = std::path::absolute(file.as_ref()?).ok()?;
             Some(Path::new(".").join(file.strip_prefix(&folder).unwrap_or(&file)).display().to_string())
         };
-        let settings = [
-            ("machine", Some(setup.settings.model.to_string())),
-            ("clock", Some(setup.settings.frames.to_string())),
-            ("ram", self.ram.map(|ram| ram.0.to_string())),
-            ("seed", self.seed.map(|seed| seed.to_string())),
-            ("notation", self.source.notation.map(|notation| notation.to_string())),
-            ("program", self.source.program.clone()),
-            ("patch", relative(&self.source.patch)),
-            ("rom", relative(&self.rom)),
-            ("disk", relative(&self.disk)),
-            ("stand-in-driver", self.stand_in_driver.then(|| true.to_string())),
-        ];
-        let attachments = self.attach.iter().map(|attachment| ("attach", Some(attachment.to_string())));
-        let lines = settings.into_iter().chain(attachments);
-        lines.filter_map(|(name, value)| Some(format!("# {name}: {}\n", value?))).collect()
+        Header {
+            notation: self.source.notation,
+            program: self.source.program.clone(),
+            patch: relative(&self.source.patch),
+            ram: self.ram,
+            seed: self.seed,
+            rom: relative(&self.rom),
+            disk: relative(&self.disk),
+            attach: self.attach.clone(),
+            stand_in_driver: self.stand_in_driver,
+            ..Header::default()
+        }
     }
+}
+
+pub fn read_script(path: &Path) -> Result<String> {
+    let bytes = source::read(path)?;
+    Ok(listing::decode(&bytes).map_err(|error| anyhow!(located(&path.display().to_string(), &error)))?.into_owned())
 }
 
 /// Gives the command that was run, with what it needs to use the stand-in driver.

@@ -34,7 +34,7 @@ pub struct DiskHost<U> {
     pub missing: Option<String>,
     /// Whether the next report is that of the LOAD that starts a tape.
     pub(crate) is_loading: bool,
-    disk: Disk,
+    pub(crate) disk: Disk,
     deck: Deck,
     has_failed: bool,
     messages: Vec<String>,

@@ -12,6 +12,8 @@ pub mod cells;
 pub mod debug;
 pub mod disk;
 pub mod explain;
+pub mod golden;
+pub mod header;
 pub mod host;
 pub mod keys;
 pub mod live;

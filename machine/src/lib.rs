@@ -23,6 +23,7 @@ mod per_model;
 mod printer;
 mod rom;
 mod sound;
+mod still;
 mod timex;
 mod video;
 

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
 use sinclair_frontend::explain;
+use sinclair_frontend::header::{self, Header};
 use sinclair_frontend::setup::{Setup, Start};
 use sinclair_interpreter::{Budget, End, Script};
 
@@ -12,7 +13,7 @@ use crate::desktop::{self, LiveOptions, Sitting};
 use crate::headless::Headless;
 use crate::results::logs::LogOptions;
 use crate::results::{self, ResultFiles, Summary};
-use crate::setup::MachineOptions;
+use crate::setup::{self, MachineOptions};
 use crate::write::{self, Outputs};
 use crate::{output, signals, source};
 
@@ -21,6 +22,7 @@ Examples:
   sinclair run game.p                                 play it; F1 lists the keys
   sinclair run page.md --patch fixes.bas --speed 2    a web page's listing, mended, at twice the speed
   echo 12 | sinclair run table.bas --headless         answer INPUT, and print the last screen
+  echo '10 PRINT 2^10' | sinclair run - --transcript  print all of its output, as a filter does
   sinclair run game.tap --record game.script          play it, and then...
   sinclair run game.tap --script game.script --gif game.gif
 
@@ -31,7 +33,7 @@ Exit status: 0 finished, stopped or reached a limit; 1 an error report; 2 a file
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A listing, a web page, a .p, .tap or .tzx tape, or a .zip of one
+    /// A listing, a web page, a .p, .tap or .tzx tape, or a .zip of one; - reads it from standard input
     file: PathBuf,
 
     #[command(flatten)]
@@ -51,6 +53,10 @@ pub struct RunOptions {
     /// Print the result as JSON (implies --headless)
     #[arg(long, conflicts_with = "LiveOptions")]
     pub json: bool,
+
+    /// Print all that the program prints, as it comes, in place of the last screen (implies --headless)
+    #[arg(long, conflicts_with_all = ["LiveOptions", "json"])]
+    pub transcript: bool,
 
     /// End the run after this many statements
     #[arg(long, value_name = "N")]
@@ -92,8 +98,8 @@ pub fn run(
     setup.source.iter().for_each(source::tell);
     let budget = Budget { statements: options.max_statements, seconds: options.max_seconds };
     let mut outputs = options.machine.outputs(file.into_iter().chain(&options.script));
-    let status = if options.headless || options.json || script.is_some() {
-        run_headless(&options, outputs.repeatable(), &setup, script, budget)?
+    let status = if options.headless || options.json || options.transcript || script.is_some() {
+        run_headless(&options, outputs.repeatable(), setup, script, budget)?
     } else {
         let (files, logs) = (options.files.claim(&mut outputs)?, options.logs.open(&mut outputs)?);
         desktop::play(
@@ -106,21 +112,24 @@ pub fn run(
     Ok(signals::exit_code(status))
 }
 
-fn read_script(path: &Path, machine: &mut MachineOptions) -> Result<Script> {
-    let text = String::from_utf8(source::read(path)?).with_context(|| format!("{} is not UTF-8", path.display()))?;
-    machine.take_header(&text, path)?;
-    Script::parse(&text).map_err(|error| anyhow!("{}:{}: {}", path.display(), error.line, error.cause))
+fn read_script(path: &Path, machine: &mut MachineOptions) -> Result<(Header, Script)> {
+    let (header, script) = header::parse_script(&path.display().to_string(), &setup::read_script(path)?)?;
+    machine.take_header(&header, path);
+    Ok((header, script))
 }
 
 fn run_headless(
     options: &RunOptions,
     mut outputs: Outputs,
-    setup: &Setup,
-    script: Option<Script>,
+    mut setup: Setup,
+    script: Option<(Header, Script)>,
     budget: Budget,
 ) -> Result<u8> {
     let (mut files, mut logs) = (options.files.claim(&mut outputs)?, options.logs.open(&mut outputs)?);
-    let mut interpreter = setup.start(Headless::new(script))?;
+    let (header, script) = script.unzip();
+    setup.settings.clears_full_screen = options.transcript;
+    let user = Headless::new(script, options.transcript);
+    let mut interpreter = header.unwrap_or_default().switch_on(setup.clone(), user)?;
     signals::catch()?;
     interpreter.host_mut().user.capture = files.capture()?;
     let end = logs.run(&mut interpreter, budget);
@@ -130,7 +139,9 @@ fn run_headless(
     let finished = files.finish(&mut interpreter, capture);
     let written = write::commit_finished(finished.into_iter().chain(logs.finish(&interpreter.program())));
     let printed = signals::uncaught(|| -> Result<()> {
-        if options.json {
+        if let Some(transcript) = interpreter.host_mut().user.transcript.take() {
+            Ok(transcript.finish()?)
+        } else if options.json {
             Ok(output::print(serde_json::to_string_pretty(&Summary::new(&interpreter, end))? + "\n")?)
         } else {
             let mut rows = interpreter.screen();
@@ -142,7 +153,7 @@ fn run_headless(
     if interpreter.host().user.is_stuck {
         output::error("the run stopped there, since what followed would have gone to the wrong place");
     } else {
-        explain::explain(&interpreter, setup, end).into_iter().for_each(output::tell);
+        explain::explain(&interpreter, &setup, end).into_iter().for_each(output::tell);
     }
     let untaken = interpreter.host().user.script.next_line().filter(|_| matches!(end, End::Report | End::Waiting));
     if let Some((path, line)) = options.script.as_ref().zip(untaken) {
@@ -150,6 +161,9 @@ fn run_headless(
     }
     if !options.json && options.files.printer.is_none() && !interpreter.machine().printer.paper().is_empty() {
         output::note("the program used the printer; --printer FILE keeps what it prints");
+    }
+    if !options.json && !options.transcript && interpreter.host().user.has_scrolled {
+        output::note("some rows scrolled away; --transcript prints them all");
     }
     written.and(printed)?;
     let host = interpreter.host();

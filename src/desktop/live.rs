@@ -67,9 +67,14 @@ pub fn play(setup: Setup, machine: &MachineOptions, options: &LiveOptions, sitti
     let (capture, failure) = (std::mem::take(&mut desktop.capture), desktop.failure.take());
     explain::hardware_warnings(session.interpreter.machine()).iter().for_each(output::warning);
     explain::explain(&session.interpreter, &session.setup, end).into_iter().for_each(output::tell);
-    let steps = session.recording().unwrap_or_default();
-    let script = |path| format!("{RECORDED}\n{}{steps}", machine.header(&session.setup, path));
-    let recorded = record.zip(options.record.as_deref()).map(|(file, path)| file.with(script(path)));
+    let recording = record.as_ref().and_then(|file| session.recording(machine.header(file.path())));
+    if recording.as_ref().is_some_and(|recording| recording.is_unanswered) {
+        output::note("the recording stops at an INPUT that was not answered");
+    }
+    if recording.as_ref().is_some_and(|recording| recording.is_timed) {
+        output::note("this play depends on timing, so its recording has `at` steps, which an edit may upset");
+    }
+    let recorded = record.zip(recording).map(|(file, recording)| file.with(format!("{RECORDED}\n{}", recording.text)));
     let logged = logs.finish(&session.interpreter.program());
     write::commit_finished(files.finish(&mut session.interpreter, capture).into_iter().chain(recorded).chain(logged))?;
     failure.map_or(Ok(results::exit_status(end, None, session.interpreter.host().has_failed())), Err)

@@ -83,7 +83,7 @@ impl Results {
             false => file.with(as_text(machine.printer.rows())),
         };
         let files = [
-            self.screenshot.map(|file| file.with(picture::screenshot(&machine.unblanked_frame()))),
+            self.screenshot.map(|file| file.with(picture::screenshot(&machine.still_frame()))),
             self.printer.map(printout),
             self.centronics.map(|file| file.with(machine.centronics.bytes())),
             self.memory.map(|file| file.with(interpreter.dump_memory())),

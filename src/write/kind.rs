@@ -23,6 +23,7 @@ pub enum Kind {
     Profile,
     Golden,
     Junit,
+    Lcov,
     SurveyPage,
     SurveyResults,
     /// A tape file with these contents.
@@ -45,6 +46,7 @@ impl Kind {
             Self::Profile => old.starts_with(b"  seconds  share      runs  line\n"),
             Self::Golden => text().contains("machine: ") && text().contains("\n== "),
             Self::Junit => old.starts_with(b"<?xml") && text().contains("<testsuite name=\"sinclair\""),
+            Self::Lcov => old.starts_with(b"TN:") && text().contains("\nend_of_record"),
             Self::SurveyPage => old.starts_with(b"<!DOCTYPE") && text().contains("<title>Sinclair survey</title>"),
             Self::SurveyResults => old.starts_with(b"{\n  \"seed\": ") && text().contains("\n  \"programs\": ["),
             Self::Tape(new) => holds_the_same_files(old, new),
@@ -68,6 +70,7 @@ impl Kind {
             Self::Recording => "is not a recorded script",
             Self::Profile => "is not a profile",
             Self::Golden => "is not a golden",
+            Self::Lcov => "is not an LCOV tracefile",
             Self::Junit => "is not an earlier test report",
             Self::SurveyPage | Self::SurveyResults => "is not from an earlier survey",
             Self::Tape(_) => "is not a tape of the same files",

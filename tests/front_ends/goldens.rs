@@ -5,7 +5,7 @@ use crate::{Folder, Ran};
 const HELLO: &str = "# machine: zx48\n10 INPUT n$: PRINT INK 2;\"Hello \";n$: PLOT 9,9: LPRINT \"paper\"\n";
 
 /// `a.bas` and `a.script`, with their golden.
-fn recorded(program: &str, script: &str) -> Folder {
+pub fn recorded(program: &str, script: &str) -> Folder {
     let folder = Folder::with(program);
     folder.write("a.script", script);
     test(&folder, "test --update", 0);
@@ -13,7 +13,7 @@ fn recorded(program: &str, script: &str) -> Folder {
     folder
 }
 
-fn test(folder: &Folder, arguments: &str, expected: i32) -> String {
+pub fn test(folder: &Folder, arguments: &str, expected: i32) -> String {
     let Ran { status, stdout, stderr } = folder.sinclair(arguments, "");
     assert_eq!(status, expected, "{arguments}: {stdout}{stderr}");
     stdout + &stderr
@@ -64,7 +64,7 @@ fn scenarios_have_their_own_machines_and_snapshots() {
     folder.write("a.timex.script", "# machine: ts2068\ntype 5");
     assert!(test(&folder, "test", 1).contains("a.timex.golden; --update records it"));
     assert!(test(&folder, "test --update", 0).ends_with("1 passed, 1 recorded, 0 failed\n"));
-    assert!(folder.text("a.timex.golden").starts_with("machine: ts2068\nend: waiting\n"));
+    assert!(folder.text("a.timex.golden").starts_with("golden: 2\nmachine: ts2068\nend: waiting\n"));
 }
 
 #[test]

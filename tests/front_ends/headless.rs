@@ -182,3 +182,37 @@ fn a_script_with_bare_carriage_returns_is_read() {
     let ran = folder.sinclair("run a.bas --script a.script", "");
     assert!(ran.status == 0 && ran.stdout.starts_with("2\n"), "{}", ran.stderr);
 }
+
+#[test]
+fn machine_code_gets_only_the_keys_that_were_pressed() {
+    let code = "10 FOR i=0 TO 10: READ b: POKE 40000+i,b: NEXT i\n20 LET k=USR 40000: PRINT #2;k\n";
+    let folder = Folder::with(&format!("# machine: zx48\n{code}30 DATA 175,205,1,22,205,222,21,79,6,0,201\n"));
+    for script in ["at 1 down q\nat 1.2 up q", "# seed: 3\rkey q\r", "stroke q"] {
+        folder.write("a.script", script);
+        assert!(folder.sinclair("run a.bas --script a.script", "").stdout.starts_with("113\n"), "{script}");
+    }
+    assert_eq!(folder.sinclair("run a.bas --headless", "").status, 3);
+}
+
+#[test]
+fn a_transcript_has_every_row_of_a_listing_from_a_pipe() {
+    let folder = Folder::with("");
+    for (machine, tab) in [("zx81", ""), ("zx81", "TAB 2;"), ("zx48", "")] {
+        let program = format!("# machine: {machine}\n10 FOR I=1 TO 100\n20 PRINT {tab}I\n30 NEXT I\n");
+        let ran = folder.sinclair("run - --transcript", &program);
+        let indent = if tab.is_empty() { "" } else { "  " };
+        assert_eq!((ran.status, ran.stdout), (0, (1..=100).map(|row| format!("{indent}{row}\n")).collect()));
+    }
+    let scrolls = |rows| folder.sinclair("run - --headless", &format!("10 FOR i=1 TO {rows}: PRINT i: NEXT i")).stderr;
+    assert!(scrolls(23).contains("scrolled away") && !scrolls(22).contains("scrolled away"));
+}
+
+#[test]
+fn a_transcript_ends_when_its_reader_does() {
+    let folder = Folder::with("# machine: zx81\n10 PRINT \"Y\";\n20 GOTO 10\n");
+    let mut child = folder.command("run a.bas --transcript").stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let mut rows = [0; 33 * 30];
+    std::io::Read::read_exact(&mut child.stdout.take().unwrap(), &mut rows).unwrap();
+    assert_eq!(str::from_utf8(&rows).unwrap(), ("Y".repeat(32) + "\n").repeat(30));
+    assert!(child.wait().unwrap().success());
+}

@@ -1,5 +1,6 @@
 //! The front ends, used as a person would: from a shell, in a terminal and in a window.
 
+mod changes;
 mod debugger;
 mod goldens;
 mod headless;

@@ -138,3 +138,20 @@ fn sound_reaches_the_device_or_is_warned_of_once() {
     let cycles = samples.windows(2).filter(|pair| pair[0] <= 500 && pair[1] > 500).count();
     assert!((200..300).contains(&cycles), "{cycles}");
 }
+
+#[test]
+fn a_recording_replays_with_the_files_that_it_loaded() {
+    let program = "# machine: zx48\n10 LOAD \"lib\" CODE: LOAD \"best\" CODE: LET b=PEEK 40000\n\
+                   20 POKE 40000,b+1: SAVE \"best\" CODE 40000,1: PRINT \"BEST \";b";
+    let folder = Folder::with(program);
+    folder.sinclair("repl", "POKE 40000,5: SAVE \"best\" CODE 40000,1: SAVE \"lib\" CODE 50000,1\n");
+    let mut pty = Pty::start(&folder, "run a.bas --terminal --speed 4 --record a.script --screenshot live.png", &[]);
+    pty.expect("Start tape");
+    pty.press("x");
+    pty.expect("0 OK");
+    pty.press(F10);
+    assert_eq!(pty.finish(), 0);
+    folder.assert_replays();
+    let script = folder.text("a.script");
+    assert!(script.contains("# file: best.tap") && !script.contains("lib") && !script.contains("\nat "), "{script}");
+}

@@ -217,6 +217,30 @@ fn an_answer_that_cannot_be_typed_stops_the_run() {
 }
 
 #[test]
+fn an_answer_that_input_refuses_is_named_and_stops_the_run() {
+    for machine in ["zx48", "zx81"] {
+        let folder = Folder::with(&format!("# machine: {machine}\n10 INPUT A\n20 INPUT B\n30 PRINT A+B\n"));
+        let ran = folder.sinclair("run a.bas --headless", "1,5\n2\n3\n");
+        assert!(ran.status == 3 && ran.stderr.contains("answer 1,5\n"), "{}", ran.stderr);
+        assert!(!ran.stdout.contains("1,52"), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn machine_code_that_resets_the_machine_is_warned_of() {
+    let folder =
+        Folder::with("10 FOR i=0 TO 4: READ a: POKE 40000+i,a: NEXT i\n20 DATA 33,0,0,229,201\n30 PRINT USR 40000");
+    assert!(folder.sinclair("run a.bas --headless", "").stderr.contains("line 30 reset the machine"));
+}
+
+#[test]
+fn a_file_can_be_loaded_again_and_again() {
+    let folder = Folder::with("10 SAVE \"g\" CODE 0,1: FOR i=1 TO 3: LOAD \"g\" CODE: NEXT i: LOAD \"g\" DATA a()");
+    let ran = folder.sinclair("run a.bas --headless", "");
+    assert!(ran.status == 3 && ran.stdout.matches("Bytes: g").count() == 4, "{}", ran.stdout);
+}
+
+#[test]
 fn control_codes_from_a_file_or_its_name_are_shown_as_text() {
     const ESCAPES: &str = "\x1b]0;PWN\x07\u{9b}31m";
     let folder = Folder::with(&format!("# name: {ESCAPES}\n10 PRINT 1/0\n"));

@@ -6,6 +6,7 @@
 mod deck;
 mod saves;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -57,7 +58,14 @@ pub struct Disk {
     saved: BTreeMap<String, Saved>,
     /// The headers that have been saved since the last [`Self::end_batch`].
     batch: Vec<Vec<u8>>,
+    /// These files, by their names in lower case, stand in for the folder's own.
+    pinned: BTreeMap<String, Option<File>>,
+    /// During a recording, each name that has been looked up: what it gave at first, and whether it was for a load.
+    looked_up: Option<RefCell<BTreeMap<String, (Option<File>, bool)>>>,
 }
+
+/// A file's name and bytes.
+type File = (String, Vec<u8>);
 
 #[derive(Clone, Debug, Default)]
 struct Saved {
@@ -97,6 +105,28 @@ impl Disk {
         self.saved = std::mem::take(&mut old.saved);
     }
 
+    /// Gives the disk that a replay has: the same folder, and none to save in.
+    pub(crate) fn without_saving(&self) -> Self {
+        Self { folder: self.folder.clone(), bundled: self.bundled.clone(), ..Self::default() }
+    }
+
+    /// Makes a name give these bytes, or no file, until it is saved.
+    pub(crate) fn pin(&mut self, name: &str, bytes: Option<Vec<u8>>) {
+        self.pinned.insert(name.to_lowercase(), bytes.map(|bytes| (name.to_owned(), bytes)));
+    }
+
+    /// Starts to remember what is loaded, for [`Self::loads_unlike`].
+    pub(crate) fn remember_loads(&mut self) {
+        self.looked_up = Some(RefCell::default());
+    }
+
+    /// Gives the files that were loaded, as they first were, wherever `other` has something else.
+    pub(crate) fn loads_unlike(&self, other: &Self) -> Vec<(String, Option<Vec<u8>>)> {
+        let looked_up = self.looked_up.clone().unwrap_or_default().into_inner().into_iter();
+        let changed = looked_up.filter(|(name, (first, is_loaded))| *is_loaded && other.find(name) != *first);
+        changed.map(|(name, (first, _))| first.map_or((name, None), |(name, bytes)| (name, Some(bytes)))).collect()
+    }
+
     /// Adds a file that ships with `sinclair`.
     pub fn bundle(&mut self, name: &'static str, bytes: &'static [u8]) {
         self.bundled.push((name, bytes));
@@ -122,12 +152,24 @@ impl Disk {
     pub fn load(&self, name: &str) -> Option<Vec<u8>> {
         let bundled = || self.bundled.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|file| file.1.into());
         let names = [saves::distinct(name), name.to_owned(), saves::harmless(name)];
-        names.iter().find_map(|name| self.find(name)).map(|(_, bytes)| bytes).or_else(bundled)
+        names.iter().find_map(|name| self.look_up(name, true)).map(|(_, bytes)| bytes).or_else(bundled)
+    }
+
+    fn look_up(&self, name: &str, is_load: bool) -> Option<File> {
+        let file = self.find(name);
+        if let Some(looked_up) = &self.looked_up {
+            looked_up.borrow_mut().entry(name.to_lowercase()).or_insert_with(|| (file.clone(), false)).1 |= is_load;
+        }
+        file
     }
 
     /// Gives a file's own spelling of `name`, and its bytes.
-    fn find(&self, name: &str) -> Option<(String, Vec<u8>)> {
-        let unwritten = self.saved.get(&name.to_lowercase()).filter(|saved| !saved.is_written);
+    fn find(&self, name: &str) -> Option<File> {
+        let key = name.to_lowercase();
+        if let Some(file) = self.pinned.get(&key).filter(|_| !self.saved.contains_key(&key)) {
+            return file.clone();
+        }
+        let unwritten = self.saved.get(&key).filter(|saved| !saved.is_written);
         unwritten.map(|saved| (saved.name.clone(), saved.bytes.clone())).or_else(|| {
             let mut folders = [&self.save_folder, &self.folder].into_iter().flatten();
             let (folder, file) = folders.find_map(|folder| Some((folder, find(&**folder, name)?)))?;
@@ -162,9 +204,9 @@ impl Disk {
     /// Gives the file that a save belongs in, and what that holds now.
     fn file_for(&self, name: &str, bytes: &[u8]) -> (String, Option<Vec<u8>>) {
         let distinct = saves::distinct(name);
-        match (self.find(&distinct), saves::harmless(name) == name) {
+        match (self.look_up(&distinct, false), saves::harmless(name) == name) {
             (Some((file, old)), _) => (file, Some(old)),
-            (None, true) => match self.find(name) {
+            (None, true) => match self.look_up(name, false) {
                 Some((file, old)) if saves::belongs_in(name, bytes, &file, &old) => (file, Some(old)),
                 Some(_) => (distinct, None),
                 None => (name.to_owned(), None),

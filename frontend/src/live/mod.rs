@@ -27,11 +27,13 @@
 //! ```
 
 mod player;
+mod recording;
 
 use anyhow::Result;
 use sinclair_interpreter::{Budget, End, Interpreter};
 
 pub use self::player::Player;
+pub use self::recording::Recording;
 use crate::explain;
 use crate::host::DiskHost;
 use crate::pace::Speed;
@@ -70,7 +72,10 @@ pub struct Session<P> {
 
 impl<P: Platform> Session<P> {
     /// Switches on. Nothing happens until [`Self::play`].
-    pub fn new(setup: Setup, platform: P, options: Options) -> Result<Self> {
+    pub fn new(mut setup: Setup, platform: P, options: Options) -> Result<Self> {
+        if options.records {
+            setup.disk.remember_loads();
+        }
         let mut interpreter = setup.switch_on(Player::new(&setup, options), options.start)?;
         interpreter.host_mut().user.platform = Lent::new(platform);
         Ok(Self { interpreter, setup, options })
@@ -91,11 +96,6 @@ impl<P: Platform> Session<P> {
     /// Gives the platform.
     pub fn platform(&mut self) -> &mut P {
         &mut self.interpreter.host_mut().user.platform
-    }
-
-    /// Gives the steps of a script that does what the user has done since the machine was switched on.
-    pub fn recording(&self) -> Option<&str> {
-        self.interpreter.host().user.record.as_ref().map(|record| record.steps.as_str())
     }
 
     /// Plays until the user quits or resets. Errors are explained on the way.

@@ -31,6 +31,8 @@ pub struct Player<P> {
     pub(super) record: Option<Record>,
     /// Whether anything has been typed at the command line.
     pub(super) has_edited: bool,
+    /// What the editor is waiting for, if it is.
+    pub(super) awaited: Option<Prompt>,
     speed: Speed,
     pace: Pace,
     controls: Controls,
@@ -73,6 +75,7 @@ impl<P: Platform> Player<P> {
             request: None,
             record: options.records.then(Record::default),
             has_edited: false,
+            awaited: None,
             speed: options.speed,
             pace: Pace::default(),
             controls: Controls::new(setup.settings.model.family()),
@@ -128,6 +131,7 @@ impl<P: Platform> Player<P> {
             Event::Control(request @ (Control::Reset | Control::Interrupt | Control::Quit)) => {
                 self.request = self.request.filter(|&earlier| earlier == Control::Quit).or(Some(request));
             }
+            Event::Press(Keystroke::Break) if self.expects_read(machine) => self.request = Some(Control::Interrupt),
             _ => self.controls.take(event, machine),
         }
     }
@@ -151,6 +155,15 @@ impl<P: Platform> Player<P> {
         self.platform.keep(self.work.to_keep(now));
     }
 
+    fn expects_read(&self, machine: &Machine) -> bool {
+        self.record.as_ref().is_some_and(|record| record.expects_read(machine))
+    }
+
+    fn break_in(&mut self, machine: &Machine) {
+        (self.request, self.status.paused) = (None, false);
+        self.controls.tap(Keystroke::Break, machine);
+    }
+
     fn record_changes(&mut self, context: &Context) {
         if let Some(record) = self.record.as_mut().filter(|_| self.activity != Activity::Starting) {
             record.changes(context);
@@ -160,6 +173,9 @@ impl<P: Platform> Player<P> {
 
 impl<P: Platform> Host for Player<P> {
     fn deadline(&self, context: &Context) -> Deadline {
+        if self.record.as_ref().is_some_and(|record| record.is_ending) {
+            return Deadline::at(0);
+        }
         let next_frame = self.pace.deadline(context.machine);
         if self.activity == Activity::Starting { next_frame.or(FIRST_STATEMENT) } else { next_frame }
     }
@@ -171,14 +187,13 @@ impl<P: Platform> Host for Player<P> {
             self.controls.start_program(context.machine);
         }
         self.show_frame(context.machine, self.speed(context.statements));
-        if self.request.is_some() && !self.is_behind_typing(context) {
+        if self.request.is_some() && !self.is_behind_typing(context) && !self.expects_read(context.machine) {
             let awaits_command = self.prompt == Some(Prompt::Command) && self.entered.is_none();
             if self.request != Some(Control::Interrupt) || awaits_command {
-                self.record.iter_mut().for_each(|record| record.step(context, "end"));
+                self.record.iter_mut().for_each(|record| record.end(context));
                 return ControlFlow::Break(());
             }
-            (self.request, self.status.paused) = (None, false);
-            self.controls.tap(Keystroke::Break, context.machine);
+            self.break_in(context.machine);
         }
         self.controls.tick(context);
         self.record_changes(context);
@@ -203,25 +218,35 @@ impl<P: Platform> Host for Player<P> {
             Some(_) => Activity::Editing(context.statements),
         };
         (self.prompt, self.has_edited) = (Some(prompt), self.has_edited || is_command && stroke.is_some());
-        if let Some((record, stroke)) = self.record.as_mut().zip(stroke) {
-            record.step(context, format_args!("stroke {stroke}"));
-        }
+        self.awaited = (!matches!(stroke, Some(Keystroke::Enter | Keystroke::Break))).then_some(prompt);
+        self.record.iter_mut().for_each(|record| record.stroke(context, prompt, stroke));
         stroke.map_or(Reply::Later, Reply::Stroke)
     }
 
     fn poll(&mut self, device: Polled, context: &mut Context) {
         if device == Polled::Inkey {
             self.activity = Activity::Running;
+            match (self.request, &mut self.record) {
+                (Some(Control::Interrupt), Some(_)) => self.break_in(context.machine),
+                (Some(_), Some(record)) => return record.end_at_read(context),
+                _ => {}
+            }
             self.controls.poll(context);
             self.record_changes(context);
+            self.record.iter_mut().for_each(|record| record.read(context.machine));
         }
     }
 
     fn pause(&mut self, endless: bool, context: &mut Context) -> bool {
         self.activity = if endless { Activity::Idle(context.statements) } else { Activity::Running };
+        self.record.iter_mut().for_each(|record| record.pause(context));
         self.controls.pause(endless, context);
         self.record_changes(context);
         true
+    }
+
+    fn notice(&mut self, event: sinclair_interpreter::Event, machine: &Machine) {
+        self.record.iter_mut().for_each(|record| record.notice(event, machine));
     }
 
     /// After an error the run returns, so that the report can be explained, and is then resumed.

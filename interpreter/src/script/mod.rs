@@ -28,9 +28,11 @@ pub struct Script {
     /// This is when the last `pen` step runs out.
     pen_until: Option<u64>,
     has_ended: bool,
+    is_quitting: bool,
     /// The machine has asked for input since a line was last entered.
     is_asked: bool,
     snapshots: Vec<(String, Machine)>,
+    drops_snapshots: bool,
     seeds: VecDeque<u16>,
     /// What the last `at T down` step typed, until the program next looks at the keyboard.
     typed: Option<Keystroke>,
@@ -62,10 +64,16 @@ impl Script {
         &self.snapshots
     }
 
-    /// Hands the snapshots over, since each is a whole machine.
+    /// Makes `snapshot` steps keep nothing, since each would cost a whole machine.
     #[doc(hidden)]
-    pub fn take_snapshots(&mut self) -> Vec<(String, Machine)> {
-        std::mem::take(&mut self.snapshots)
+    pub fn without_snapshots(self) -> Self {
+        Self { drops_snapshots: true, ..self }
+    }
+
+    /// Whether it has `seed` steps.
+    #[doc(hidden)]
+    pub fn has_seeds(&self) -> bool {
+        !self.seeds.is_empty()
     }
 
     fn next(&self) -> Option<&Step> {
@@ -122,10 +130,12 @@ impl Script {
                     }
                 }
                 Some(Step::Wait(text)) if shows(context.machine, text) => {}
+                Some(Step::Snapshot(_)) if is_settled && self.drops_snapshots => {}
                 Some(Step::Snapshot(name)) if is_settled => {
                     self.snapshots.push((name.clone(), context.machine.clone()))
                 }
                 Some(Step::End) if is_settled => self.has_ended = true,
+                Some(Step::Quit) if is_settled => (self.has_ended, self.is_quitting) = (true, true),
                 _ => return,
             }
             self.take();
@@ -200,16 +210,21 @@ impl Host for Script {
         // The ROM's own questions are answered for a script that has no strokes to answer them with.
         let is_question = prompt == Prompt::AnyKey && !context.is_asked_by_code;
         let has_strokes = prompt == Prompt::AnyKey && has_strokes();
-        if is_question && !has_strokes && !matches!(self.next(), Some(Step::Stroke(_))) {
+        if is_question && !has_strokes && !matches!(self.next(), Some(Step::Stroke(_) | Step::Quit)) {
             return Reply::Stroke(Keystroke::Enter);
         }
         self.is_asked = true;
         self.release(context);
+        // The editor shows its line only when it has been kept waiting.
+        if matches!(self.next(), Some(Step::Quit)) && !std::mem::replace(&mut self.is_quitting, true) {
+            return Reply::Later;
+        }
         self.advance(context, true);
         if let Some(stroke) = self.typed.take().filter(|_| context.is_asked_by_code && !has_strokes) {
             return Reply::Stroke(stroke);
         }
         let reply = match (self.next(), prompt) {
+            _ if self.has_ended && self.is_quitting => return Reply::Later,
             _ if self.has_ended => Reply::Never,
             (Some(&Step::At(seconds, Timed::Stroke(stroke))), _)
                 if context.machine.clock.now() >= self.time_of(seconds, context) =>
@@ -262,7 +277,7 @@ impl Host for Script {
         if !self.has_ended {
             self.take_key(context);
         }
-        self.awaits_time()
+        self.awaits_time() || self.has_ended && self.is_quitting
     }
 
     fn seed(&mut self) -> Option<u16> {

@@ -56,6 +56,8 @@ pub(super) enum Step {
     Wait(String),
     Snapshot(String),
     End,
+    /// The same, but a machine that waits for a key is left waiting and is then interrupted, as by its user.
+    Quit,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -126,12 +128,13 @@ fn step(row: &str) -> Result<Step, String> {
         ("wait", [_, ..]) => Step::Wait(text.trim().to_owned()),
         ("snapshot", [_, ..]) => Step::Snapshot(text.trim().to_owned()),
         ("end", []) => Step::End,
+        ("quit", []) => Step::Quit,
         ("at" | "wait" | "snapshot" | "read" | "stroke" | "seed", []) => {
             return Err(format!("`{verb}` needs something after it"));
         }
         _ => {
             return Err(format!(
-                "\"{row}\" is no step; the steps are type, key, read, stroke, command, seed, at, wait, pen, snapshot and end"
+                "\"{row}\" is no step; the steps are type, key, read, stroke, command, seed, at, wait, pen, snapshot, end and quit"
             ));
         }
     })

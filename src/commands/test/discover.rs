@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use sinclair_interpreter::Script;
 use walkdir::WalkDir;
 
 /// Extensions that mean a program. Of two programs with one stem, the earlier here owns the scenarios.
@@ -19,18 +20,27 @@ const DOCUMENTS: [&str; 3] = ["txt", "md", "zip"];
 pub struct Scenario {
     /// The path of its files, less their extensions.
     base: PathBuf,
-    /// `None` for a golden that has lost its program.
+    /// `None` for a golden or a script that has lost its program.
     pub program: Option<PathBuf>,
 }
 
 impl Scenario {
     pub fn name(&self) -> String {
-        self.base.strip_prefix(".").unwrap_or(&self.base).display().to_string()
+        shown(&self.base)
+    }
+
+    /// Says whether it has neither a script nor a golden yet.
+    pub fn is_bare(&self) -> bool {
+        !self.file("script").exists() && !self.file("golden").exists()
     }
 
     pub fn file(&self, extension: &str) -> PathBuf {
         self.base.with_added_extension(extension)
     }
+}
+
+pub fn shown(path: &Path) -> String {
+    path.strip_prefix(".").unwrap_or(path).display().to_string()
 }
 
 /// The scenarios in order of name. With `bare`, a program that has none gets one without a script.
@@ -100,8 +110,8 @@ impl Folder {
         let scenario = |file: &PathBuf| {
             let base = file.with_extension("");
             let program = self.owner(&base);
-            // A script with neither a program nor a golden may be some other tool's.
-            (program.is_some() || has_extension(file, "golden")).then_some((base, program))
+            // A script with neither a program nor a golden is some other tool's, unless it has steps of ours.
+            (program.is_some() || has_extension(file, "golden") || has_steps(file)).then_some((base, program))
         };
         let mut scenarios: Vec<_> = self.scenario_files.iter().filter_map(scenario).collect();
         for (stem, program) in self.programs.iter().filter(|_| bare) {
@@ -113,6 +123,11 @@ impl Folder {
         }
         scenarios
     }
+}
+
+fn has_steps(script: &Path) -> bool {
+    let script = crate::setup::read_script(script).ok().and_then(|text| Script::parse(&text).ok());
+    script.is_some_and(|script| script.next_line().is_some())
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {

@@ -3,6 +3,9 @@
 use super::{Outcome, Verdict};
 use sinclair_frontend::markup::escape;
 
+/// A heading, a row as it should be and the row as it is.
+const MESSAGE_ROWS: usize = 3;
+
 pub fn report(outcomes: &[Outcome]) -> String {
     let failures = outcomes.iter().filter(|outcome| outcome.has_failed()).count();
     let counts = format!(r#"tests="{}" failures="{failures}" errors="0""#, outcomes.len());
@@ -16,7 +19,8 @@ pub fn report(outcomes: &[Outcome]) -> String {
 fn case(outcome: &Outcome) -> String {
     let failure = match &outcome.verdict {
         Verdict::Failed(why) => {
-            format!(r#"<failure message="{}">{}</failure>"#, escape(why.lines().next().unwrap_or("")), escape(why))
+            let message: Vec<_> = why.lines().take(MESSAGE_ROWS).filter(|row| !row.trim().starts_with('^')).collect();
+            format!(r#"<failure message="{}">{}</failure>"#, escape(&message.join("; ")), escape(why))
         }
         _ => String::new(),
     };

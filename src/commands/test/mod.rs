@@ -1,11 +1,10 @@
 //! `sinclair test`: runs programs with their scripts, and compares what they leave with their goldens.
 
-mod difference;
 mod discover;
-mod golden;
+mod judge;
 mod junit;
-mod play;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -13,12 +12,13 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
+use sinclair_frontend::golden::{self, Coverage};
 
 use self::discover::Scenario;
-use self::golden::Golden;
+use self::judge::Verdict;
 use crate::output;
 use crate::write::kind::Kind;
-use crate::write::{self, Output, Outputs};
+use crate::write::{self, Outputs};
 
 const EXAMPLES: &str = "\
 game.bas is run with game.script and compared with game.golden. More scenarios are game.NAME.script and
@@ -28,6 +28,7 @@ Examples:
   sinclair test --update game.bas     record its goldens
   sinclair test                       run every test under this folder
   sinclair test game.win.script       run one scenario
+  sinclair test --coverage            and list what no scenario reached
   sinclair test --junit results.xml   and write a report for CI";
 
 /// Compare what programs do with their golden files
@@ -46,20 +47,22 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
 
-    /// Let --junit and --update replace any file
+    /// List the lines and IF branches that no scenario reached
+    #[arg(long)]
+    coverage: bool,
+
+    /// Write the coverage of each listing as an LCOV tracefile
+    #[arg(long, value_name = "FILE")]
+    lcov: Option<PathBuf>,
+
+    /// Let --junit, --lcov and --update replace any file
     #[arg(long)]
     overwrite: bool,
 
     /// Fail a run that goes on for longer, in emulated time, unless its script has its own `# max-seconds:`
-    #[arg(long, value_name = "N", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
-    max_seconds: u32,
-}
-
-enum Verdict {
-    Passed,
-    /// With how the run ended.
-    Recorded(String),
-    Failed(String),
+    #[arg(long, value_name = "N", default_value_t = golden::Scenario::MAX_SECONDS)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    max_seconds: u64,
 }
 
 struct Outcome {
@@ -75,84 +78,53 @@ impl Outcome {
 }
 
 pub fn execute(args: Args) -> Result<ExitCode> {
-    let junit = args.junit.as_deref().map(|path| claim_report(path, &args)).transpose()?;
-    let scenarios = discover::scenarios(&args.paths, args.update)?;
+    let mut outputs = Outputs::new(args.overwrite, &args.paths);
+    let mut claim = |path: &Path, kind| {
+        fs::create_dir_all(path.with_file_name("")).with_context(|| write::cannot_write(path))?;
+        outputs.claim(path, kind)
+    };
+    let junit = args.junit.as_deref().map(|path| claim(path, Kind::Junit)).transpose()?;
+    let lcov = args.lcov.as_deref().map(|path| claim(path, Kind::Lcov)).transpose()?;
+    let mut scenarios = discover::scenarios(&args.paths, args.update)?;
+    scenarios.retain(|scenario| !judge::is_data(scenario));
     let paths = args.paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
     ensure!(!scenarios.is_empty(), "no tests found in {paths}; `sinclair test --update FILE` records one");
+
     let outcome = |scenario: &Scenario| {
         let start = Instant::now();
-        let verdict = judge(scenario, &args).unwrap_or_else(|error| Verdict::Failed(format!("{error:#}")));
+        let verdict = judge::judge(scenario, &args).unwrap_or_else(|error| Verdict::Failed(format!("{error:#}")));
         Outcome { name: scenario.name(), verdict, time: start.elapsed() }
     };
     let outcomes: Vec<Outcome> = scenarios.par_iter().map(outcome).collect();
-    let printed = output::print_styled(&summary(&outcomes, args.update));
-    write::commit_finished(junit.map(|file| file.with(junit::report(&outcomes))))?;
+    let coverage = if args.coverage || lcov.is_some() { coverage(&scenarios, &args) } else { BTreeMap::new() };
+    let mut text = summary(&outcomes, args.update);
+    for (file, coverage) in coverage.iter().filter(|_| args.coverage) {
+        text += &format!("\n{}", output::printable(&coverage.report(file)));
+    }
+    let printed = output::print_styled(&text);
+    let records: String = coverage.iter().map(|(file, coverage)| coverage.lcov(file)).collect();
+    let files = [junit.map(|file| file.with(junit::report(&outcomes))), lcov.map(|file| file.with(records))];
+    write::commit_finished(files.into_iter().flatten())?;
     printed?;
+    if !args.update {
+        let bare =
+            discover::scenarios(&args.paths, true)?.into_iter().filter(|it| it.is_bare() && judge::holds_program(it));
+        bare.for_each(|scenario| output::note(format_args!("{} has no golden, so it was not run", scenario.name())));
+    }
     Ok(if outcomes.iter().any(Outcome::has_failed) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-fn claim_report(path: &Path, args: &Args) -> Result<Output> {
-    fs::create_dir_all(path.with_file_name("")).with_context(|| write::cannot_write(path))?;
-    Outputs::new(args.overwrite, &args.paths).claim(path, Kind::Junit)
-}
-
-fn judge(scenario: &Scenario, args: &Args) -> Result<Verdict> {
-    let (end, actual) = play::play(scenario, args.max_seconds, true)?;
-    let path = scenario.file("golden");
-    let expected = path.exists().then(|| fs::read_to_string(&path)).transpose();
-    let expected = expected.with_context(|| format!("cannot read {}", path.display()))?;
-    let differences = match &expected {
-        Some(expected) => compare(scenario, expected, &actual)?,
-        None => format!("there is no {}; --update records it", path.display()),
+/// Gives each program's coverage by its file's name. A scenario that can't be played has failed already.
+fn coverage(scenarios: &[Scenario], args: &Args) -> BTreeMap<String, Coverage> {
+    let cover = |scenario: &Scenario| {
+        let (play, setup) = judge::open(scenario, args).ok()?;
+        Some((discover::shown(scenario.program.as_ref()?), play.cover(setup).ok()?))
     };
-    if differences.is_empty() {
-        Ok(Verdict::Passed)
-    } else if args.update {
-        record(scenario, expected.as_deref().unwrap_or(""), &actual, Outputs::new(args.overwrite, &scenario.program))?;
-        Ok(Verdict::Recorded(end))
-    } else {
-        Ok(Verdict::Failed(differences))
+    let mut files = BTreeMap::<_, Coverage>::new();
+    for (file, coverage) in scenarios.par_iter().filter_map(cover).collect::<Vec<_>>() {
+        files.entry(file).or_default().add(coverage);
     }
-}
-
-/// A picture that differs is left beside its golden, until it no longer does.
-fn compare(scenario: &Scenario, expected: &str, actual: &Golden) -> Result<String> {
-    let mut differences = difference::rows(expected, &actual.text);
-    for (extension, png) in &actual.pictures {
-        let (golden, beside) = (scenario.file(extension), actual_picture(scenario, extension));
-        let difference = fs::read(&golden).map_err(Into::into).and_then(|golden| difference::pixels(&golden, png));
-        match difference.unwrap_or_else(|error| Some(format!("cannot read it: {error}"))) {
-            Some(difference) => {
-                let hint = write::replace(&beside, png).map(|()| format!("; see {}", beside.display()));
-                differences += &format!("{}: {difference}{}\n", golden.display(), hint.unwrap_or_default());
-            }
-            None => remove(beside)?,
-        }
-    }
-    Ok(differences)
-}
-
-fn record(scenario: &Scenario, old: &str, new: &Golden, mut outputs: Outputs) -> Result<()> {
-    let mut files = vec![outputs.claim(&scenario.file("golden"), Kind::Golden)?.with(&new.text)?];
-    for (extension, png) in &new.pictures {
-        files.push(outputs.claim(&scenario.file(extension), Kind::Png)?.with(png)?);
-    }
-    write::commit(files)?;
-    new.pictures.iter().try_for_each(|(extension, _)| remove(actual_picture(scenario, extension)))?;
-    let mut stale = golden::pictures_named(old).filter(|old| new.pictures.iter().all(|(kept, _)| kept != old));
-    stale.try_for_each(|extension| remove(scenario.file(extension)).and(remove(actual_picture(scenario, extension))))
-}
-
-fn actual_picture(scenario: &Scenario, extension: &str) -> PathBuf {
-    scenario.file(extension).with_extension("actual.png")
-}
-
-fn remove(path: PathBuf) -> Result<()> {
-    if path.exists() {
-        fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))
-    } else {
-        Ok(())
-    }
+    files
 }
 
 fn summary(outcomes: &[Outcome], update: bool) -> String {
@@ -166,7 +138,10 @@ fn summary(outcomes: &[Outcome], update: bool) -> String {
         let name = output::printable(name);
         let (count, lines) = match verdict {
             Verdict::Passed => (&mut passed, format!("{} {name}\n", label("ok", 32))),
-            Verdict::Recorded(end) => (&mut recorded, format!("{} {name} ({end})\n", label("recorded", 33))),
+            Verdict::Recorded(end) => {
+                let remark = if end == "waiting" { ": it stops at an unanswered INPUT or PAUSE" } else { "" };
+                (&mut recorded, format!("{} {name} ({}{remark})\n", label("recorded", 33), output::printable(end)))
+            }
             Verdict::Failed(why) => {
                 let why: String = output::printable(why).lines().map(|line| format!("    {line}\n")).collect();
                 (&mut failed, format!("{} {name}\n{why}", label("FAILED", 31)))

@@ -7,16 +7,23 @@ use anyhow::Result;
 use png::{Decoder, Transformations};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::golden::HEADING;
+use super::format::HEADING;
+use super::log::split_length;
 
 /// After this many changed rows, the rest are only counted.
 const MOST_ROWS: usize = 40;
 
 /// The rows that differ, under their headings. Line ends and trailing spaces don't count: editors change those.
 pub fn rows(expected: &str, actual: &str) -> String {
-    let [expected, actual] = [expected, actual].map(|text| {
+    let [expected, mut actual] = [expected, actual].map(|text| {
         text.trim_start_matches('\u{FEFF}').lines().map(str::trim_end).filter(|row| !row.is_empty()).collect::<Vec<_>>()
     });
+    let is_rough = |row: &&str| split_length(row).is_some();
+    for (row, old) in actual.iter_mut().filter(|row| is_rough(row)).zip(expected.iter().copied().filter(is_rough)) {
+        if split_length(old).zip(split_length(row)).is_some_and(sound_alike) {
+            *row = old;
+        }
+    }
     let mut changes = Vec::new();
     for operation in capture_diff_slices(Algorithm::Patience, &expected, &actual) {
         let (tag, old, new) = operation.as_tag_tuple();
@@ -42,6 +49,11 @@ pub fn rows(expected: &str, actual: &str) -> String {
     text
 }
 
+/// The sound chip plays on while BASIC works, so an edit changes the lengths of its notes a little.
+fn sound_alike(((old, old_seconds), (new, seconds)): ((&str, f64), (&str, f64))) -> bool {
+    old == new && (seconds - old_seconds).abs() <= 0.03 + old_seconds / 10.0
+}
+
 /// A `^` under each place where the rows differ.
 fn marks(expected: &str, actual: &str) -> String {
     let [expected, actual] = [expected, actual].map(|row| row.chars().collect::<Vec<_>>());
@@ -49,14 +61,19 @@ fn marks(expected: &str, actual: &str) -> String {
     (0..expected.len().max(actual.len())).map(mark).collect::<String>().trim_end().to_owned()
 }
 
-/// How two PNG files differ, if their pixels do. How they are compressed doesn't count.
-pub fn pixels(expected: &[u8], actual: &[u8]) -> Result<Option<String>> {
+/// How two PNG files differ, if their pixels do, within `cells` if those are given.
+pub fn pixels(expected: &[u8], actual: &[u8], cells: Option<&[(usize, usize)]>) -> Result<Option<String>> {
     let ((expected_width, expected), (width, actual)) = (decode(expected)?, decode(actual)?);
     if (expected_width, expected.len()) != (width, actual.len()) {
         return Ok(Some("the picture has another size".to_owned()));
     }
-    let changed: Vec<usize> = (0..actual.len()).filter(|&at| expected[at] != actual[at]).collect();
-    Ok(changed.first().map(|first| {
+    let in_cell = |&(x, y): &(usize, usize)| (0..64).map(move |at| (y + at / 8) * width + x + at % 8);
+    let mut changed: Vec<usize> = match cells {
+        Some(cells) => cells.iter().flat_map(in_cell).collect(),
+        None => (0..actual.len()).collect(),
+    };
+    changed.retain(|&at| expected[at] != actual[at]);
+    Ok(changed.iter().min().map(|first| {
         format!("pixels differ: {} in all, the first at x {}, y {}", changed.len(), first % width, first / width)
     }))
 }
