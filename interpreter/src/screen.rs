@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use sinclair_language::charset;
-use sinclair_language::layout::spectrum::{DISPLAY_FILE, UDG};
+use sinclair_language::layout::spectrum::UDG;
 use sinclair_language::layout::zx81::{D_FILE, VARS};
 use sinclair_machine::{Family, Machine};
 
@@ -28,7 +28,7 @@ pub fn screen_rows(machine: &Machine) -> Vec<String> {
 }
 
 fn screen_byte(machine: &Machine, row: usize, line: usize, column: usize) -> u8 {
-    machine.memory.byte(DISPLAY_FILE + (row / 8 * 2048 + row % 8 * 32 + line * 256 + column) as u16)
+    machine.shown_screen()[row / 8 * 2048 + row % 8 * 32 + line * 256 + column]
 }
 
 /// Rows of text in which no two different cells read alike, apart from those that are `░`.

@@ -5,6 +5,7 @@ pub mod layout;
 pub mod listing;
 pub mod media;
 pub mod number;
+pub mod play;
 pub mod profile;
 pub mod report;
 pub mod rom;

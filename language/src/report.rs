@@ -8,7 +8,7 @@ use crate::number::Fault;
 
 macro_rules! reports {
     ($($code:literal $name:ident $message:literal $meaning:literal,)*) => {
-        /// Why a program ended. The ZX81 has codes 0 to F, and gives only the code.
+        /// Why a program ended. The ZX81 has codes 0 to F, and gives only the code. The Spectrum 128 adds a to p.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum Report {
@@ -26,8 +26,9 @@ macro_rules! reports {
                 }
             }
 
-            /// Gives the report that has this code.
-            pub fn from_code(code: u8) -> Self {
+            /// Gives the report that has this code in 128 BASIC.
+            #[doc(hidden)]
+            pub fn from_128_code(code: u8) -> Self {
                 match code {
                     $($code => Self::$name,)*
                     _ => Self::Forced(code),
@@ -81,9 +82,39 @@ reports! {
     25 FnWithoutDef "FN without DEF" "the function has no DEF FN",
     26 ParameterError "Parameter error" "FN was given the wrong number or type of arguments",
     27 TapeLoadingError "Tape loading error" "the block on the tape is not what its header promised",
+    29 MergeError "MERGE error" "the file on the RAM disk can't be merged",
+    30 WrongFileType "Wrong file type" "the file on the RAM disk is not of the type that the statement names",
+    31 CodeError "CODE error" "the file on the RAM disk is longer than the statement allows",
+    32 TooManyBrackets "Too many brackets" "repeats in a PLAY string are nested more than four deep",
+    33 FileExists "File already exists" "the RAM disk has a file of that name, which must be erased first",
+    34 InvalidName "Invalid name" "the name is empty, or longer than ten characters",
+    36 FileDoesNotExist "File does not exist" "the RAM disk has no file of that name",
+    37 InvalidDeviceName "Invalid device" "the device given to FORMAT is not one letter",
+    38 InvalidBaudRate "Invalid baud rate" "the rate given to FORMAT is 0",
+    39 InvalidNoteName "Invalid note name" "a PLAY string has something else where a note must come",
+    40 PlayNumberTooBig "Number too big" "a number in a PLAY string is beyond 65535",
+    41 NoteOutOfRange "Note out of range" "sharps or flats have taken a note of a PLAY string off the scale",
+    42 OutOfRange "Out of range" "a number in a PLAY string is out of range for its use",
+    43 TooManyTiedNotes "Too many tied notes" "more than four triplets are tied together in a PLAY string",
+    44 TooManyStrings "© 1986 Sinclair Research Ltd" "PLAY was given more than eight strings",
 }
 
+/// This is the code of report a, the first that only 128 BASIC has.
+const FIRST_OF_128: u8 = 29;
+
 impl Report {
+    /// Gives the report that has this code, among those that all the Spectrum family has.
+    pub fn from_code(code: u8) -> Self {
+        if code < FIRST_OF_128 { Self::from_128_code(code) } else { Self::Forced(code) }
+    }
+
+    /// Gives the small letter of a report that only 128 BASIC has.
+    #[doc(hidden)]
+    pub fn small_letter(self) -> Option<u8> {
+        let place = self.code().checked_sub(FIRST_OF_128).filter(|_| !matches!(self, Self::Forced(_)));
+        place.map(|place| b'a' + place)
+    }
+
     /// Says what it means, in words.
     pub fn meaning(self, family: Family) -> &'static str {
         match (family, self) {
@@ -104,7 +135,7 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let code = char::from_digit(self.code().into(), 36).unwrap_or('?').to_ascii_uppercase();
-        write!(f, "{code} {}", self.message())
+        write!(f, "{} {}", self.small_letter().map_or(code, char::from), self.message())
     }
 }
 

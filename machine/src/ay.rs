@@ -1,7 +1,11 @@
-//! The registers of the TS2068's AY-3-8912, and the two joysticks on its I/O port. `sound.rs` makes its sound.
+//! The registers of the AY-3-8912, and the TS2068's two joysticks on its I/O port. `sound.rs` makes its sound.
 
 use crate::Joystick;
 
+/// A Spectrum 128 selects a register, and reads it, at this port.
+pub const AY_SELECT_128: u16 = 0xFFFD;
+/// It writes to the register at this one.
+pub const AY_DATA_128: u16 = 0xBFFD;
 const IO_PORT: u8 = 14;
 /// Each register has only these bits, and the others read as 0.
 const WIDTHS: [u8; 16] = [8, 4, 8, 4, 8, 4, 5, 8, 5, 5, 5, 8, 8, 4, 8, 8];

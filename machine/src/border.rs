@@ -10,7 +10,6 @@ use crate::{Frame, Machine};
 /// The beam draws two pixels in a T-state, and the ULA takes a new border colour for every eight.
 const PIXELS_IN_STEP: usize = 8;
 const STEP_LENGTH: u64 = 4;
-const LINE_LENGTH: u64 = 224;
 
 /// The changes of the last frame, oldest first.
 #[derive(Clone, Debug, Default)]
@@ -44,10 +43,11 @@ impl Machine {
         let (now, frame_length, changes) = (self.clock.now(), self.model.frame_length(), &self.border_changes.0);
         let has_stripes = changes.iter().nth_back(1).is_some_and(|change| change.time + frame_length > now);
         let Some(paper_start) = self.model.first_contended().filter(|_| has_stripes) else { return };
-        let corner = paper_start - Frame::BORDER_HEIGHT as u64 * LINE_LENGTH - Frame::BORDER_WIDTH as u64 / 2;
+        let line_length = u64::from(self.model.line_length());
+        let corner = paper_start - Frame::BORDER_HEIGHT as u64 * line_length - Frame::BORDER_WIDTH as u64 / 2;
         for (y, row) in (0..).zip(pixels.chunks_mut(Frame::WIDTH)) {
             for (x, step) in (0..).zip(row.chunks_mut(PIXELS_IN_STEP)) {
-                let phase = corner + y * LINE_LENGTH + x * STEP_LENGTH;
+                let phase = corner + y * line_length + x * STEP_LENGTH;
                 let drawn_at = now.saturating_sub((now + frame_length - phase) % frame_length);
                 let next = changes.get(changes.partition_point(|change| change.time <= drawn_at));
                 step.fill(next.map_or(self.border, |change| change.colour_before) & 7);

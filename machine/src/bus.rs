@@ -9,9 +9,11 @@
 //! | 127 | Centronics | TS2068 |
 //! | 244, 255 | paging and video modes | TS2068 |
 //! | 245, 246 | AY and joysticks | TS2068 |
+//! | A15 and A1 low, as 32765 | paging | Spectrum 128 |
+//! | A15 high and A1 low, as 65533 and 49149 | AY | Spectrum 128 |
 
 use crate::rom::ROM_END;
-use crate::{Family, Machine, Model, SoundEvent};
+use crate::{AY_DATA_128, AY_SELECT_128, Family, Machine, Model, Paging, SoundEvent};
 
 const CENTRONICS: u8 = 0x7F;
 const BANK_SELECT: u8 = 0xF4;
@@ -23,6 +25,9 @@ const TIMEX_CONTROL: u8 = 0xFF;
 /// These add-ons answer whenever one address line is low.
 const PRINTER_LINE: u8 = 0x04;
 const KEMPSTON_LINE: u8 = 0x20;
+/// The Spectrum 128's own ports look only at A15, A14 and A1, and its paging not even at A14.
+const UNDECODED_128: u16 = 0x3FFD;
+const A14: u16 = 0x4000;
 
 const NOTHING: u8 = 0xFF;
 const SPEAKER: u8 = 0x10;
@@ -43,6 +48,10 @@ impl Machine {
     fn peek_outside_ram(&mut self, address: u16) -> u8 {
         if self.timex.shows_extension_rom(address) {
             self.rom.extension_byte(address).unwrap_or(NOTHING)
+        } else if self.shows_editor_rom()
+            && let Some(byte) = self.rom.editor_byte(address)
+        {
+            byte
         } else if self.timex.pages_out(address) {
             NOTHING
         } else {
@@ -81,6 +90,7 @@ impl Machine {
             (Model::Ts2068, BANK_SELECT) => self.timex.bank_select,
             (Model::Ts2068, TIMEX_CONTROL) => self.timex.control,
             (Model::Ts2068, AY_DATA) => self.ay.read(high, self.joysticks),
+            (Model::Zx128, _) if port | UNDECODED_128 == AY_SELECT_128 => self.ay.read(0, self.joysticks),
             _ if self.selects_ula(low) => self.read_ula(high),
             _ if self.has_kempston && low & KEMPSTON_LINE == 0 => self.joysticks[0].kempston_bits(),
             _ if low & PRINTER_LINE == 0 => self.printer.read(),
@@ -95,15 +105,15 @@ impl Machine {
         if low & PRINTER_LINE == 0 {
             self.printer.write(value);
         }
+        if self.model == Model::Zx128 {
+            self.output_to_128(port, value);
+        }
         match (self.model, low) {
             (Model::Ts2068, CENTRONICS) => self.centronics.write(value),
             (Model::Ts2068, BANK_SELECT) => self.timex.bank_select = value,
             (Model::Ts2068, TIMEX_CONTROL) => self.timex.control = value,
             (Model::Ts2068, AY_ADDRESS) => self.ay.select(value),
-            (Model::Ts2068, AY_DATA) => {
-                let register = self.ay.write(value);
-                self.make_sound(SoundEvent::Chip { register, value });
-            }
+            (Model::Ts2068, AY_DATA) => self.write_ay(value),
             _ if self.model.family() == Family::Zx81 => {
                 self.nmi_generator = low & 1 == 0 || self.nmi_generator && low & 2 != 0;
             }
@@ -114,6 +124,20 @@ impl Machine {
             }
             _ => {}
         }
+    }
+
+    fn output_to_128(&mut self, port: u16, value: u8) {
+        match port | UNDECODED_128 {
+            AY_SELECT_128 => self.ay.select(value),
+            AY_DATA_128 => self.write_ay(value),
+            port if port | A14 == Paging::PORT => self.page(Paging(value)),
+            _ => {}
+        }
+    }
+
+    fn write_ay(&mut self, value: u8) {
+        let register = self.ay.write(value);
+        self.make_sound(SoundEvent::Chip { register, value });
     }
 
     /// The Spectrum's speaker and its EAR socket share a pin of the ULA. The TS2068 keeps them apart.

@@ -1,11 +1,12 @@
 //! Running machine code, until it needs the firmware or the clock's alarm rings.
 //!
 //! The Spectrum's ULA holds INT low for the first 32 T-states of each frame, and delays the Z80's memory cycles in
-//! 16384-32767 while it draws. Delays to other cycles are left out. A ZX81's interrupts only make the picture, which
-//! the clock's stretch accounts for, so none is raised.
+//! 16384-32767, and in the 128's odd banks, while it draws. Delays to other cycles are left out. A ZX81's interrupts
+//! only make the picture, which the clock's stretch accounts for, so none is raised.
 
 use rustzx_z80::Z80Bus;
 
+use crate::memory::TOP_BANK;
 use crate::{Cpu, Family, Machine};
 
 const INTERRUPT_LENGTH: u64 = 32;
@@ -13,8 +14,7 @@ const IM_1_HANDLER: u16 = 0x0038;
 const IDLE_BUS: u8 = 0xFF;
 const NOP: u8 = 0x00;
 const EI: u8 = 0xFB;
-const ZX81_LINE_LENGTH: u32 = 207;
-const SPECTRUM_LINE_LENGTH: u64 = 224;
+const CONTENDED: u16 = 0x4000;
 /// Only an opcode fetch (M1) takes this long.
 const FETCH_LENGTH: usize = 4;
 const PORT_CYCLE_LENGTH: u32 = 4;
@@ -25,7 +25,7 @@ const PORT_CYCLE_LENGTH: u32 = 4;
 pub enum Pause {
     /// The next instruction is at this address in the ROM. `cpu.pc` may be a ZX81's echo of it.
     Rom(u16),
-    /// The next instruction is at this address in the TS2068's extension ROM.
+    /// The next instruction is at this address in the TS2068's extension ROM, or the Spectrum 128's editor ROM.
     ExtensionRom(u16),
     /// The clock's alarm is ringing.
     Alarm,
@@ -113,7 +113,7 @@ impl Machine {
     fn idle(&mut self, until: u64) {
         if self.model.family() == Family::Zx81 {
             // The next NMI ends a HALT. With the generator off a real machine would hang.
-            self.clock.work(ZX81_LINE_LENGTH / 2);
+            self.clock.work(self.model.line_length() / 2);
             self.cpu.halted = false;
         } else {
             let fetches = until.saturating_sub(self.clock.now()).div_ceil(4).max(1);
@@ -161,6 +161,9 @@ struct Bus<'a> {
     machine: &'a mut Machine,
     /// When the ULA starts on this frame's first line of pixels. Never, on a ZX81.
     picture_start: Option<u64>,
+    line_length: u32,
+    /// An address is contended if these of its lines make `CONTENDED`.
+    contention_mask: u16,
     /// A bit for each 8K that is just RAM: no echo, no paging and no contention. It spares most cycles those checks.
     plain: u8,
     /// The last two opcode bytes of the current instruction.
@@ -176,7 +179,19 @@ impl<'a> Bus<'a> {
             Family::Zx81 => 0,
             Family::Spectrum => 0xF0 & !machine.timex.bank_select,
         };
-        Self { machine, picture_start, plain, opcodes: 0 }
+        let line_length = model.line_length();
+        let mut bus = Self { machine, picture_start, line_length, contention_mask: TOP_BANK, plain, opcodes: 0 };
+        bus.follow_paging();
+        bus
+    }
+
+    #[inline]
+    fn follow_paging(&mut self) {
+        if let Some(paging) = self.machine.paging() {
+            let is_contended = paging.bank() % 2 == 1;
+            self.contention_mask = if is_contended { CONTENDED } else { TOP_BANK };
+            self.plain = if is_contended || self.machine.memory.decode(TOP_BANK) != TOP_BANK { 0x30 } else { 0xF0 };
+        }
     }
 
     #[inline(always)]
@@ -186,8 +201,10 @@ impl<'a> Bus<'a> {
 
     fn contend(&mut self, picture_start: u64) {
         let time = self.machine.clock.now().wrapping_sub(picture_start);
-        if time < 192 * SPECTRUM_LINE_LENGTH && time % SPECTRUM_LINE_LENGTH < 128 {
-            self.machine.clock.work(6_u32.saturating_sub(time as u32 % 8));
+        if time < 192 * u64::from(self.line_length)
+            && let along @ ..128 = time as u32 % self.line_length
+        {
+            self.machine.clock.work(6_u32.saturating_sub(along % 8));
         }
     }
 }
@@ -234,7 +251,7 @@ impl Z80Bus for Bus<'_> {
 
     #[inline(always)]
     fn wait_mreq(&mut self, address: u16, t_states: usize) {
-        if address >> 14 == 1
+        if address & self.contention_mask == CONTENDED
             && let Some(picture_start) = self.picture_start
         {
             self.contend(picture_start);
@@ -266,6 +283,7 @@ impl Z80Bus for Bus<'_> {
         self.machine.clock.work(PORT_CYCLE_LENGTH);
         self.machine.output(port, value);
         self.plain &= !self.machine.timex.bank_select;
+        self.follow_paging();
     }
 
     fn halt(&mut self, _: bool) {

@@ -1,4 +1,4 @@
-//! The hardware of the ZX81, TS1000, ZX Spectrum 48 and TS2068. It knows no BASIC.
+//! The hardware of the ZX81, TS1000, ZX Spectrum 48 and 128, and TS2068. It knows no BASIC.
 //!
 //! Items that these pages leave out serve the interpreter, and may change in any release.
 
@@ -19,6 +19,7 @@ mod light_pen;
 mod memory;
 mod model;
 mod overflow;
+mod paging;
 mod per_model;
 mod printer;
 mod rom;
@@ -27,6 +28,8 @@ mod still;
 mod timex;
 mod video;
 
+#[doc(hidden)]
+pub use ay::{AY_DATA_128, AY_SELECT_128};
 pub use centronics::Centronics;
 pub use clock::Clock;
 pub use cpu::Cpu;
@@ -41,6 +44,7 @@ pub use memory::Memory;
 pub use model::{Family, Model, UnknownModel};
 #[doc(hidden)]
 pub use overflow::Overflow;
+pub use paging::Paging;
 #[doc(hidden)]
 pub use per_model::PerModel;
 pub use printer::{Printer, ScanLine};
@@ -80,6 +84,7 @@ pub struct Machine {
     has_kempston: bool,
     rom: rom::Rom,
     timex: timex::Timex,
+    banks: Option<paging::Banks>,
     ay: ay::Ay,
     sound: sound::Sound,
     devices: device::Devices,
@@ -107,6 +112,7 @@ impl Machine {
             has_kempston: false,
             rom: rom::Rom::new(),
             timex: Default::default(),
+            banks: (model == Model::Zx128).then(paging::Banks::new),
             ay: Default::default(),
             sound: Default::default(),
             devices: Default::default(),

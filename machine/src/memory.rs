@@ -1,6 +1,6 @@
 //! The 64K that the Z80 addresses.
 //!
-//! `read` and `write` are the bus: they follow the ZX81's echoes, leave the ROM alone, and keep a journal of the
+//! `read` and `write` are the bus: they follow any echoes, leave the ROM alone, and keep a journal of the
 //! addresses written. The other methods are for the firmware, which knows where its own data lies.
 
 use crate::{Family, Model};
@@ -9,35 +9,50 @@ const SIZE: usize = 0x1_0000;
 /// Room past the top, so that a few bytes can be fetched from any address without a range check.
 const OVERHANG: usize = 256 + 8;
 const RAM_START: u16 = 0x4000;
+pub(crate) const TOP_BANK: u16 = 0xC000;
 const ZX81_ROM_MASK: u16 = 0x1FFF;
 
 /// RAM, and whatever stands in the ROM's place.
 #[derive(Clone)]
 pub struct Memory {
     bytes: [u8; SIZE + OVERHANG],
-    /// On a ZX81, the address lines that reach the RAM.
-    echo_mask: Option<u16>,
+    echoes: Echoes,
     journal: Vec<u16>,
     journalled: Box<[u64; SIZE / 64]>,
+}
+
+/// Which addresses are only other names for lower ones.
+#[derive(Clone, Copy)]
+enum Echoes {
+    None,
+    /// A ZX81 decodes only A14, and these lines that its RAM needs.
+    Zx81(u16),
+    /// A Spectrum 128 has paged in at the top the bank that also lies at this address.
+    Top(u16),
 }
 
 impl Memory {
     pub(crate) fn new(model: Model, ram_k: u16) -> Self {
         Self {
             bytes: [0; SIZE + OVERHANG],
-            echo_mask: (model.family() == Family::Zx81).then(|| ram_k * 1024 - 1),
+            echoes: if model.family() == Family::Zx81 { Echoes::Zx81(ram_k * 1024 - 1) } else { Echoes::None },
             journal: Vec::new(),
             journalled: Box::new([0; SIZE / 64]),
         }
     }
 
-    /// The address that `address` is an echo of. A ZX81 decodes only A14 and the lines that its RAM needs.
+    pub(crate) fn echo_at_top(&mut self, original: Option<u16>) {
+        self.echoes = original.map_or(Echoes::None, Echoes::Top);
+    }
+
+    /// The address that `address` is an echo of.
     #[inline]
     pub fn decode(&self, address: u16) -> u16 {
-        match self.echo_mask {
-            None => address,
-            Some(mask) if address & RAM_START != 0 => RAM_START | address & mask,
-            Some(_) => address & ZX81_ROM_MASK,
+        match self.echoes {
+            Echoes::None => address,
+            Echoes::Zx81(mask) if address & RAM_START != 0 => RAM_START | address & mask,
+            Echoes::Zx81(_) => address & ZX81_ROM_MASK,
+            Echoes::Top(original) => address.checked_sub(TOP_BANK).map_or(address, |offset| original + offset),
         }
     }
 

@@ -1,4 +1,4 @@
-//! The four computers, as data.
+//! The five computers, as data.
 
 use std::fmt;
 use std::str::FromStr;
@@ -15,6 +15,8 @@ pub enum Model {
     Zx48,
     /// The Timex Sinclair 2068.
     Ts2068,
+    /// The ZX Spectrum 128.
+    Zx128,
 }
 
 /// The models of one family share a character set, a display and a layout of memory.
@@ -22,13 +24,13 @@ pub enum Model {
 pub enum Family {
     /// The ZX81 and TS1000.
     Zx81,
-    /// The ZX Spectrum and TS2068.
+    /// The ZX Spectrum 48 and 128, and the TS2068.
     Spectrum,
 }
 
 impl Model {
     /// Every model.
-    pub const ALL: &[Self] = &[Self::Zx81, Self::Ts1000, Self::Zx48, Self::Ts2068];
+    pub const ALL: &[Self] = &[Self::Zx81, Self::Ts1000, Self::Zx48, Self::Ts2068, Self::Zx128];
 
     /// The name that the command line and the JSON result use.
     pub const fn name(self) -> &'static str {
@@ -37,6 +39,18 @@ impl Model {
             Self::Ts1000 => "ts1000",
             Self::Zx48 => "zx48",
             Self::Ts2068 => "ts2068",
+            Self::Zx128 => "zx128",
+        }
+    }
+
+    /// The name that people call it by.
+    pub const fn title(self) -> &'static str {
+        match self {
+            Self::Zx81 => "ZX81",
+            Self::Ts1000 => "TS1000",
+            Self::Zx48 => "ZX Spectrum 48",
+            Self::Ts2068 => "TS2068",
+            Self::Zx128 => "ZX Spectrum 128",
         }
     }
 
@@ -44,7 +58,7 @@ impl Model {
     pub const fn family(self) -> Family {
         match self {
             Self::Zx81 | Self::Ts1000 => Family::Zx81,
-            Self::Zx48 | Self::Ts2068 => Family::Spectrum,
+            Self::Zx48 | Self::Ts2068 | Self::Zx128 => Family::Spectrum,
         }
     }
 
@@ -54,6 +68,7 @@ impl Model {
             Self::Zx81 | Self::Ts1000 => 3_250_000,
             Self::Zx48 => 3_500_000,
             Self::Ts2068 => 3_528_000,
+            Self::Zx128 => 3_546_900,
         }
     }
 
@@ -64,6 +79,7 @@ impl Model {
             Self::Ts1000 => 54_234,
             Self::Zx48 => 69_888,
             Self::Ts2068 => 58_688,
+            Self::Zx128 => 70_908,
         }
     }
 
@@ -80,6 +96,7 @@ impl Model {
             Self::Zx81 | Self::Ts1000 => 0x2000,
             Self::Zx48 => 0x4000,
             Self::Ts2068 => 0x6000,
+            Self::Zx128 => 0x8000,
         }
     }
 
@@ -88,7 +105,7 @@ impl Model {
         match self {
             Self::Zx81 => 0x60,
             Self::Ts1000 => 0x20,
-            Self::Zx48 => 0xA0,
+            Self::Zx48 | Self::Zx128 => 0xA0,
             Self::Ts2068 => 0x00,
         }
     }
@@ -99,6 +116,16 @@ impl Model {
             Self::Zx81 | Self::Ts1000 => None,
             Self::Zx48 => Some(14_335),
             Self::Ts2068 => Some(9_168),
+            Self::Zx128 => Some(14_361),
+        }
+    }
+
+    /// T-states in one line of the picture.
+    pub(crate) const fn line_length(self) -> u32 {
+        match self {
+            Self::Zx81 | Self::Ts1000 => 207,
+            Self::Zx48 | Self::Ts2068 => 224,
+            Self::Zx128 => 228,
         }
     }
 }
@@ -111,7 +138,7 @@ impl fmt::Display for Model {
 
 /// A name that is no model's.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("no machine is called \"{0}\"; the machines are zx81, ts1000, zx48 and ts2068")]
+#[error("no machine is called \"{0}\"; the machines are zx81, ts1000, zx48, zx128 and ts2068")]
 pub struct UnknownModel(String);
 
 impl FromStr for Model {

@@ -15,6 +15,8 @@ pub struct PerModel<T> {
     pub ts1000: T,
     /// The Spectrum 48 takes this value.
     pub zx48: T,
+    /// The Spectrum 128 takes this value.
+    pub zx128: T,
     /// The TS2068 takes this value.
     pub ts2068: T,
 }
@@ -27,6 +29,7 @@ impl<T: Copy> PerModel<T> {
             Model::Zx81 => self.zx81,
             Model::Ts1000 => self.ts1000,
             Model::Zx48 => self.zx48,
+            Model::Zx128 => self.zx128,
             Model::Ts2068 => self.ts2068,
         }
     }

@@ -9,6 +9,8 @@ use crate::Overflow;
 
 /// Rows on a roll. An endless LPRINT must not fill the host's memory.
 const ROLL: usize = 32_768;
+/// No serial row has more bytes than this, unless its program keeps putting the count of columns back.
+const WIDEST_ROW: usize = 1024;
 const STYLUS: u8 = 0x80;
 const ABSENT: u8 = 0x40;
 const SIGNALS: u8 = 0x81;
@@ -25,6 +27,8 @@ pub struct Printer {
     /// What came after the end of the roll.
     #[doc(hidden)]
     pub overflow: Overflow,
+    /// The serial port has sent this much of a row.
+    typed: String,
     motor: bool,
     polls: u8,
     /// The line under the stylus, and how many of its dots have passed.
@@ -57,8 +61,23 @@ impl Printer {
         }
     }
 
+    /// Takes a character from the Spectrum 128's serial port. Its rows are too wide for the paper, and are only text.
+    #[doc(hidden)]
+    pub fn type_text(&mut self, text: &str) {
+        match text {
+            "\n" => {
+                let row = std::mem::take(&mut self.typed).trim_end_matches(' ').to_owned();
+                if self.feed(&[], row.as_bytes()) {
+                    self.rows.push(row);
+                }
+            }
+            _ if self.typed.len() < WIDEST_ROW => self.typed.push_str(text),
+            _ => self.overflow.add(text.as_bytes()),
+        }
+    }
+
     fn feed(&mut self, lines: &[ScanLine], meaning: &[u8]) -> bool {
-        let has_room = !self.is_out_of_paper() && self.paper.len() + lines.len() <= ROLL * 8;
+        let has_room = !self.is_out_of_paper() && self.rows.len() < ROLL && self.paper.len() + lines.len() <= ROLL * 8;
         if has_room {
             self.paper.extend(lines)
         } else {

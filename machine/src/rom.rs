@@ -7,6 +7,7 @@ use crate::{Family, Machine, Model, Pause};
 
 pub(crate) const ROM_END: u16 = 0x4000;
 const EXTENSION_SIZE: usize = 0x2000;
+const SHARED_RESTARTS: [u16; 5] = [0x00, 0x10, 0x18, 0x20, 0x38];
 
 #[derive(Clone)]
 pub(crate) struct Rom {
@@ -36,6 +37,11 @@ impl Rom {
         }
     }
 
+    /// The Spectrum 128's editor ROM is kept as the extension.
+    pub(crate) fn editor_byte(&self, address: u16) -> Option<u8> {
+        self.extension.get(usize::from(address)).copied()
+    }
+
     pub(crate) fn extension_byte(&self, address: u16) -> Option<u8> {
         self.extension.get(usize::from(address) % EXTENSION_SIZE).copied()
     }
@@ -43,9 +49,10 @@ impl Rom {
 
 impl Machine {
     /// Puts the user's own image in the ROM's place. A TS2068's is the home ROM, with or without the extension
-    /// ROM after it.
+    /// ROM after it. A Spectrum 128's is the ROM of 48 BASIC, with or without the editor's before it.
     pub fn map_rom(&mut self, image: &[u8]) -> Result<(), WrongRomSize> {
-        let (home, extension) = image.split_at(image.len().min(ROM_END.into()));
+        let (first, second) = image.split_at(image.len().min(ROM_END.into()));
+        let (home, extension) = if second.len() == first.len() { (second, first) } else { (first, second) };
         let home_alone = self.model.family() == Family::Spectrum && image.len() == usize::from(ROM_END);
         if image.len() != self.model.rom_length() && !home_alone {
             return Err(WrongRomSize { model: self.model, length: image.len() });
@@ -79,7 +86,7 @@ impl Machine {
 
     /// Whether the user's image has the instruction at PC.
     pub fn has_byte_at_pc(&self) -> bool {
-        if self.timex.shows_extension_rom(self.cpu.pc) { !self.rom.extension.is_empty() } else { self.rom.mapped }
+        if self.shows_other_rom(self.cpu.pc) { !self.rom.extension.is_empty() } else { self.rom.mapped }
     }
 
     /// Why `run_code` would pause at `pc`, if that is in a ROM.
@@ -87,8 +94,13 @@ impl Machine {
     pub fn trap_at(&self, pc: u16) -> Option<Pause> {
         match self.memory.decode(pc) {
             ROM_END.. => None,
-            address if self.timex.shows_extension_rom(address) => Some(Pause::ExtensionRom(address)),
+            address if self.shows_other_rom(address) => Some(Pause::ExtensionRom(address)),
             address => Some(Pause::Rom(address)),
         }
+    }
+
+    /// The editor ROM's restarts do what those of 48 BASIC do, so they count as the same.
+    fn shows_other_rom(&self, address: u16) -> bool {
+        self.timex.shows_extension_rom(address) || self.shows_editor_rom() && !SHARED_RESTARTS.contains(&address)
     }
 }

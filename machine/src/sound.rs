@@ -7,7 +7,6 @@ use aym::{AyMode, AymBackend, AymPrecise, SoundChip};
 
 use crate::{Machine, SoundEvent};
 
-const AY_HZ: usize = 1_764_000;
 const SPEAKER_LEVEL: f32 = 0.4;
 const AY_LEVEL: f32 = 0.3;
 /// The coupling capacitor: how fast a steady level fades, per second.
@@ -105,7 +104,9 @@ impl Sound {
 
     fn set_ay_register(&mut self, now: u64, register: u8, value: u8) {
         if let Some(mixer) = self.at(now) {
-            let new = || AymBackend::new(SoundChip::AY, AyMode::Mono, AY_HZ, mixer.sample_rate as usize);
+            // The chip runs at half the Z80's speed.
+            let new =
+                || AymBackend::new(SoundChip::AY, AyMode::Mono, mixer.hz as usize / 2, mixer.sample_rate as usize);
             mixer.ay.get_or_insert_with(new).write_register(register, value);
         }
     }

@@ -7,10 +7,10 @@ use crate::{Family, Machine};
 
 const D_FILE: u16 = 16396;
 const NEWLINE: u8 = 0x76;
-const BITMAP: u16 = 0x4000;
-const ATTRIBUTES: u16 = 0x5800;
+/// From the start of a screen to its attributes.
+const ATTRIBUTES: usize = 0x1800;
 /// From the first screen to the TS2068's second.
-const SECOND_SCREEN: u16 = 0x2000;
+const SECOND_SCREEN: usize = 0x2000;
 const FRAMES_IN_FLASH_PHASE: u64 = 16;
 
 const BLACK: u8 = 0;
@@ -140,8 +140,8 @@ fn zx81_frame(machine: &Machine) -> Frame {
 }
 
 /// The bitmap is ordered by third of the screen, then line within a cell, then row.
-fn bitmap_address(y: usize, column: usize) -> u16 {
-    BITMAP + ((y & 0xC0) << 5 | (y & 7) << 8 | (y & 0x38) << 2 | column) as u16
+fn bitmap_offset(y: usize, column: usize) -> usize {
+    (y & 0xC0) << 5 | (y & 7) << 8 | (y & 0x38) << 2 | column
 }
 
 fn every_byte() -> impl Iterator<Item = (usize, usize)> {
@@ -152,13 +152,13 @@ fn spectrum_frame(machine: &Machine, mode: VideoMode) -> Frame {
     let mut frame = Frame::filled(1, machine.border & 7);
     machine.paint_stripes(&mut frame.pixels);
     let flashed = machine.clock.now() / machine.model.frame_length() / FRAMES_IN_FLASH_PHASE % 2 == 1;
-    let screen = if mode == VideoMode::SecondScreen { SECOND_SCREEN } else { 0 };
+    let screen = &machine.shown_screen()[if mode == VideoMode::SecondScreen { SECOND_SCREEN } else { 0 }..];
     for (y, column) in every_byte() {
-        let bits = machine.memory.byte(bitmap_address(y, column) + screen);
-        let attribute = machine.memory.byte(match mode {
-            VideoMode::FineColour => bitmap_address(y, column) + SECOND_SCREEN,
-            _ => ATTRIBUTES + (y / 8 * 32 + column) as u16 + screen,
-        });
+        let bits = screen[bitmap_offset(y, column)];
+        let attribute = screen[match mode {
+            VideoMode::FineColour => bitmap_offset(y, column) + SECOND_SCREEN,
+            _ => ATTRIBUTES + y / 8 * 32 + column,
+        }];
         let bright = attribute >> 3 & BRIGHT;
         let bits = if flashed && attribute & 0x80 != 0 { !bits } else { bits };
         frame.draw(y, column, bits, attribute & 7 | bright, attribute >> 3 & 7 | bright);
@@ -172,7 +172,7 @@ fn wide_frame(machine: &Machine, ink: u8) -> Frame {
     let mut frame = Frame::filled(2, paper);
     for (y, column) in every_byte() {
         for (half, screen) in [0, SECOND_SCREEN].into_iter().enumerate() {
-            let bits = machine.memory.byte(bitmap_address(y, column) + screen);
+            let bits = machine.shown_screen()[bitmap_offset(y, column) + screen];
             frame.draw(2 * y, 2 * column + half, bits, ink, paper);
             frame.draw(2 * y + 1, 2 * column + half, bits, ink, paper);
         }

@@ -2,6 +2,7 @@
 
 mod case;
 mod observe;
+mod play;
 
 use serde_json::{Value, json};
 use sinclair_interpreter::{Budget, Content, Interpreter, Program, Script, Settings};

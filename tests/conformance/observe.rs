@@ -65,7 +65,7 @@ pub fn observe(interpreter: &Interpreter<Script>, end: End) -> Value {
     observed
 }
 
-fn digest(bytes: &[u8]) -> String {
+pub fn digest(bytes: &[u8]) -> String {
     sha1_smol::Sha1::from(bytes).digest().to_string()[..12].to_owned()
 }
 

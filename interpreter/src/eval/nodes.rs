@@ -204,6 +204,7 @@ pub(crate) enum Command {
         keyword: Keyword,
         name: Str,
         part: TapePart,
+        on_ram_disk: bool,
     },
     OnErrGoTo(Num),
     OnErrContinue,

@@ -12,6 +12,7 @@ use super::lower::{self, Text};
 use super::nodes::{Action, Place, Statement};
 use super::position::Origin;
 use super::{Evaluator, text_cost, with_stack};
+use crate::firmware::spectrum::basic128;
 use crate::firmware::spectrum::list::LINE_NUMBER_BITS;
 use crate::firmware::spectrum::timex::Trap;
 use crate::host::{End, Reported};
@@ -161,6 +162,7 @@ impl Evaluator {
 
     #[cold]
     pub(super) fn follow_ram(&mut self, statement: &Statement, flow: Flow) -> Result<Option<Next>> {
+        basic128::restore_paging(&mut self.store);
         let is_if = matches!(statement.action, Action::If(_));
         self.run.here.line = self.store.get(self.store.map.ppc);
         let (ch_add, next_line) = (self.store.get(self.store.map.ch_add), self.store.get(self.store.map.nxtlin));

@@ -7,6 +7,7 @@ use sinclair_language::syntax::tree::Offset;
 use super::Evaluator;
 use super::lower::{self, Text};
 use super::nodes::{Action, Command, Item, Place};
+use crate::firmware::spectrum::basic128;
 use crate::stop::{Result, Stop};
 
 impl Evaluator {
@@ -20,6 +21,7 @@ impl Evaluator {
         self.store.set(ch_add, self.address_of(reached));
         self.run.published = reached;
         let result = self.call_usr(address)?;
+        basic128::restore_paging(&mut self.store);
         if self.store.nesting > 0 {
             // VAL and FN go back to their own place in the line.
             self.store.set(ch_add, outer.0);

@@ -9,6 +9,8 @@ use crate::store::Store;
 
 /// This is set on the last character of each.
 const END: u8 = 0x80;
+/// The 128 has the spellings of SPECTRUM and PLAY elsewhere.
+const KEPT_APART: [u8; 2] = [163, 164];
 
 fn start(model: Model) -> u16 {
     Profile::of(model).addresses.spellings
@@ -18,7 +20,7 @@ fn start(model: Model) -> u16 {
 fn table(model: Model) -> impl Iterator<Item = Vec<u8>> {
     let codes: Vec<u8> = match model.family() {
         Family::Zx81 => (QUOTE_IMAGE..=255).chain(64..=66).collect(),
-        Family::Spectrum => keywords(model).map(|entry| entry.0).collect(),
+        Family::Spectrum => keywords(model).map(|entry| entry.0).filter(|code| !KEPT_APART.contains(code)).collect(),
     };
     std::iter::once(0).chain(codes).map(move |code| {
         let unspelt = if code == QUOTE_IMAGE { "\"\"" } else { "?" };

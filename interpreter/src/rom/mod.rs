@@ -16,6 +16,7 @@ mod memory;
 mod printing;
 mod run;
 mod snapshot;
+mod snapshot128;
 mod stack;
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,7 @@ use sinclair_language::rom::{Keyboard, Routine};
 
 use super::calls::exchange_registers;
 use super::run::run_code;
+use super::snapshot128;
 use crate::eval::Evaluator;
 use crate::host::{End, Warning};
 use crate::stop::{Result, Stop};
@@ -25,7 +26,10 @@ const DEEPEST: u16 = 96;
 /// at work.
 pub(super) fn resume(basic: &mut Evaluator) -> Result<Option<Number>> {
     loop {
+        snapshot128::finish_change(&mut basic.store);
         leave_interrupt(&mut basic.store);
+        snapshot128::finish_change(&mut basic.store);
+        snapshot128::translate(&mut basic.store);
         if basic.store.cpu().pc < DISPLAY_FILE && !leave_routine(basic) {
             return Ok(None);
         }

@@ -2,7 +2,7 @@
 
 use sinclair_language::layout::spectrum::DISPLAY_FILE;
 use sinclair_language::media::Snapshot;
-use sinclair_machine::{Machine, Model};
+use sinclair_machine::{AY_DATA_128, AY_SELECT_128, Machine, Model, Paging};
 
 use super::Store;
 
@@ -12,6 +12,9 @@ const TIMEX_SOUND_PORTS: [u16; 2] = [245, 246];
 
 impl Store {
     pub fn load_snapshot(&mut self, snapshot: &Snapshot) {
+        if let Some(latch) = snapshot.paging {
+            restore_128(&mut self.machine, snapshot, Paging(latch));
+        }
         let memory = snapshot.seen_banks().map(|bank| snapshot.banks[bank]);
         self.machine.memory.store(DISPLAY_FILE, memory.as_flattened());
         self.machine.cpu = snapshot.cpu.clone();
@@ -38,7 +41,18 @@ fn restore_timex(machine: &mut Machine, snapshot: &Snapshot) {
     for (port, value) in TIMEX_PORTS.into_iter().zip(snapshot.timex_ports.unwrap_or_default()) {
         machine.output(port, value);
     }
-    let [select, write] = TIMEX_SOUND_PORTS;
+    restore_sound_chip(machine, snapshot, TIMEX_SOUND_PORTS);
+}
+
+fn restore_128(machine: &mut Machine, snapshot: &Snapshot, latch: Paging) {
+    for (number, bytes) in (0..).zip(&snapshot.banks) {
+        machine.bank_mut(number).into_iter().for_each(|bank| bank.copy_from_slice(bytes));
+    }
+    machine.page(latch);
+    restore_sound_chip(machine, snapshot, [AY_SELECT_128, AY_DATA_128]);
+}
+
+fn restore_sound_chip(machine: &mut Machine, snapshot: &Snapshot, [select, write]: [u16; 2]) {
     if let Some(chip) = snapshot.sound_chip {
         for (register, value) in (0..).zip(chip.registers) {
             machine.output(select, register);

@@ -183,6 +183,8 @@ fn entry(keyword: Keyword) -> Entry {
         Slow => ["SLOW", "Keeps the picture showing while the program runs, at about a quarter of the speed or less. The machine starts so.", "SLOW"],
         Fast => ["FAST", "Runs at full speed, and shows the picture only during INPUT and PAUSE.", "FAST"],
         Scroll => ["SCROLL", "Moves the screen up a row, and the print position to the empty row at the bottom.", "10 SCROLL"],
+        Play => ["PLAY music$[,music$]...", "Plays up to three voices: c to b and C to B are notes, # and $ sharp and flat, & a rest, 1 to 9 a length, O the octave, T the tempo, V the volume, and brackets repeat.", "PLAY \"T160N3cdef5gg\",\"O3N7cg\""],
+        Spectrum => ["SPECTRUM", "Ends the run and goes over to 48 BASIC for good. The program is kept, but PLAY, the RAM disk and paging are gone.", "SPECTRUM"],
         Unplot => ["UNPLOT x,y", "Rubs out what PLOT blacks in.", "UNPLOT 32,22"],
     }
 }

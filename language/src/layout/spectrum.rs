@@ -1,4 +1,4 @@
-//! The system variables of the Spectrum, and those that the TS2068 adds.
+//! The system variables of the Spectrum, and those that the TS2068 and the 128 add.
 
 use super::system::{Block, Byte, Word, flags, system_variables};
 
@@ -85,6 +85,23 @@ system_variables! {
 }
 
 system_variables! {
+    /// 128 BASIC keeps these in the printer's buffer, below all the others.
+    VARIABLES_OF_128:
+    23386 RETADDR: Word, "where to go back to in the editor's ROM";
+    23388 BANKM: Byte, "what 128 BASIC keeps writing to the paging port";
+    23389 RAMRST: Byte, "an instruction that gives a report";
+    23391 BAUD: Word, "the length of a bit on the serial port";
+    23395 COL: Byte, "the serial printer's column";
+    23396 WIDTH: Byte, "the serial printer's width";
+    23397 TVPARS: Byte, "how many operands the serial printer awaits";
+    23398 FLAGS3: Byte, "the state of 128 BASIC, bit by bit";
+    23427 SFNEXT: Word, "where the RAM disk's catalogue ends";
+    23429 SFSPACE: Block<3>, "how many bytes are free on the RAM disk";
+    23444 RNFIRST: Word, "the first line of the 128's own renumbering";
+    23446 RNSTEP: Word, "the step of the 128's own renumbering";
+}
+
+system_variables! {
     /// The TS2068 has these too.
     TIMEX_VARIABLES:
     23734 ERRLN: Word, "ON ERR's line, with its state in the top two bits";
@@ -104,6 +121,7 @@ flags! {
     LISTING_LETTERS = FLAGS, 2, "a line is being listed and no keyword could come next";
     L_MODE = FLAGS, 3, "a key gives a letter and not a keyword";
     NO_TIMEX_KEYWORDS = FLAGS, 4, "a TS2068 prints codes 12, 123, 125 and 127 as characters";
+    KEYWORDS_OF_128 = FLAGS, 4, "a 128 prints codes 163 and 164 as keywords";
     NEW_KEY = FLAGS, 5, "LAST_K holds a key that has not been taken";
     NUMERIC_RESULT = FLAGS, 6, "the last expression was a number";
     RUNNING = FLAGS, 7, "a line is being run, and not checked";

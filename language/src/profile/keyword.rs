@@ -14,7 +14,7 @@ pub enum Keyword {
     To, Step, DefFn, Cat, Format, Move, Erase, Open, Close, Merge, Verify, Beep, Circle, Ink, Paper, Flash, Bright,
     Inverse, Over, Out, LPrint, LList, Stop, Read, Data, Restore, New, Border, Continue, Dim, Rem, For, GoTo, GoSub,
     Input, Load, List, Let, Pause, Next, Poke, Print, Plot, Run, Save, Randomize, If, Cls, Draw, Clear, Return, Copy,
-    Delete, OnErr, Stick, Sound, Free, Reset, Power, Slow, Fast, Scroll, Unplot,
+    Delete, OnErr, Stick, Sound, Free, Reset, Power, Slow, Fast, Scroll, Unplot, Spectrum, Play,
 }
 
 use Keyword::*;
@@ -76,6 +76,9 @@ pub(super) const TIMEX: &[Entry] = &[
     (12, Delete, "DELETE"), (123, OnErr, "ON ERR"), (124, Stick, "STICK"), (125, Sound, "SOUND"),
     (126, Free, "FREE"), (127, Reset, "RESET"),
 ];
+
+/// The keywords of 128 BASIC take the codes of the last two user-defined graphics.
+pub(super) const BASIC_128: &[Entry] = &[(163, Spectrum, "SPECTRUM"), (164, Play, "PLAY")];
 
 /// Gives every keyword of `model`.
 pub fn keywords(model: Model) -> impl Iterator<Item = Entry> {

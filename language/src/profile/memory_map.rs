@@ -182,6 +182,8 @@ pub(super) const SPECTRUM: MemoryMap = {
 pub(super) const TS2068: MemoryMap =
     MemoryMap { last_system_variable: 23755, stack_top: Some(spectrum::MSTBOT), ..SPECTRUM };
 
+pub(super) const ZX128: MemoryMap = MemoryMap { first_system_variable: spectrum::RETADDR.0, ..SPECTRUM };
+
 impl ProgramStart {
     /// Gives the address of the first line.
     #[inline(always)]
@@ -207,10 +209,11 @@ impl MemoryMap {
             || [self.program_end, self.vars, self.e_line].iter().any(|word| word.contains(address))
     }
 
-    /// Says whether this byte has a say in which statement comes next.
+    /// Says whether this byte has a say in which statement comes next. BANKM has, as it pages memory.
     #[inline]
     pub fn steers_program(&self, address: u16) -> bool {
         address == self.err_nr.0
+            || address == spectrum::BANKM.0
             || [self.ppc, self.nxtlin, self.ch_add].iter().any(|word| word.contains(address))
             || self.statements.is_some_and(|variables| [variables.subppc, variables.nsppc].contains(&Byte(address)))
     }

@@ -32,7 +32,7 @@ pub struct Profile {
     pub codes: Codes,
     /// Its calculator works in this way.
     pub arithmetic: Arithmetic,
-    /// These tables hold its system variables: the family's first, and then its own.
+    /// These tables hold its system variables, in order of address.
     pub system_variables: &'static [&'static [SystemVariable]],
     /// This says where it keeps what the language needs.
     pub memory: MemoryMap,
@@ -50,8 +50,8 @@ impl Profile {
     /// Gives the profile of `model`.
     #[inline]
     pub const fn of(model: Model) -> &'static Self {
-        PerModel { zx81: &models::ZX81, ts1000: &models::TS1000, zx48: &models::ZX48, ts2068: &models::TS2068 }
-            .of(model)
+        use self::models::{TS1000, TS2068, ZX48, ZX81, ZX128};
+        PerModel { zx81: &ZX81, ts1000: &TS1000, zx48: &ZX48, zx128: &ZX128, ts2068: &TS2068 }.of(model)
     }
 }
 

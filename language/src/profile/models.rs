@@ -38,6 +38,16 @@ pub(super) const ZX48: Profile = Profile {
     firmware: Firmware::Spectrum(quirks::ZX48),
 };
 
+/// The 128 has the 48K's ROM, with a few bytes changed, and a second ROM that adds to it.
+pub(super) const ZX128: Profile = Profile {
+    aliases: &["128"],
+    keywords: &[keyword::SPECTRUM, keyword::BASIC_128],
+    system_variables: &[spectrum::VARIABLES_OF_128, spectrum::SYSTEM_VARIABLES],
+    memory: memory_map::ZX128,
+    firmware: Firmware::Spectrum(quirks::ZX128),
+    ..ZX48
+};
+
 pub(super) const TS2068: Profile = Profile {
     aliases: &["2068"],
     keywords: &[keyword::SPECTRUM, keyword::TIMEX],

@@ -21,7 +21,7 @@ pub struct Zx81Quirks {
     pub slow_stretch: u16,
 }
 
-/// How the ROMs of the Spectrum and the TS2068 differ.
+/// How the ROMs of the two Spectrums and the TS2068 differ.
 #[derive(Debug)]
 pub struct SpectrumQuirks {
     /// The channels hold these addresses.
@@ -40,6 +40,8 @@ pub struct SpectrumQuirks {
     pub invalid_colour: &'static str,
     /// It has ON ERR, the other five keywords, and the system variables that go with them.
     pub has_timex_basic: bool,
+    /// It has PLAY, SPECTRUM, the RAM disk and the serial printer.
+    pub has_128_basic: bool,
     /// A backspace can't climb to this line, counted up from the bottom. The Spectrum's is out by one: it bars the top
     /// row, but not the one above it.
     pub backspace_barrier: u8,
@@ -98,6 +100,7 @@ pub(super) const ZX48: SpectrumQuirks = SpectrumQuirks {
     copyright: b"\x7F 1982 Sinclair Research Ltd",
     invalid_colour: "Invalid colour",
     has_timex_basic: false,
+    has_128_basic: false,
     backspace_barrier: 24,
     cursor_right_moves: false,
     clear_restores: false,
@@ -108,6 +111,8 @@ pub(super) const ZX48: SpectrumQuirks = SpectrumQuirks {
     no_disk: Report::InvalidStream,
 };
 
+pub(super) const ZX128: SpectrumQuirks = SpectrumQuirks { has_128_basic: true, ..ZX48 };
+
 pub(super) const TS2068: SpectrumQuirks = SpectrumQuirks {
     routines: ChannelRoutines::of(Rom::Ts2068),
     chans: 26688,
@@ -117,6 +122,7 @@ pub(super) const TS2068: SpectrumQuirks = SpectrumQuirks {
     copyright: b"\x7F 1982 Sinclair Research Ltd\r\r\x7F 1983 Timex Computer Corp",
     invalid_colour: "Invalid color",
     has_timex_basic: true,
+    has_128_basic: false,
     backspace_barrier: 25,
     cursor_right_moves: true,
     clear_restores: true,

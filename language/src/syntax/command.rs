@@ -24,10 +24,13 @@ impl Grammar<'_> {
         use Operand::*;
         let number = self.number(expression);
         let plain = |operands| self.operands(operands, expression);
-        let (spectrum, timex) = match &Profile::of(self.model).firmware {
-            Firmware::Zx81(_) => (false, false),
-            Firmware::Spectrum(quirks) => (true, quirks.has_timex_basic),
+        let (spectrum, timex, is_128) = match &Profile::of(self.model).firmware {
+            Firmware::Zx81(_) => (false, false, false),
+            Firmware::Spectrum(quirks) => (true, quirks.has_timex_basic, quirks.has_128_basic),
         };
+        if is_128 && let Some(rule) = self.command_of_128(keyword, expression) {
+            return Some(rule);
+        }
         let operands = match keyword {
             Print | LPrint => {
                 return Some(
@@ -45,9 +48,9 @@ impl Grammar<'_> {
             Save | Load | Merge | Verify if timex => {
                 let starred = self.symbol('*').ignore_then(self.with_extras(plain(&[Text]), true, expression));
                 let starred = starred.map(move |operands| Command::Plain(keyword, operands.into()));
-                return Some(starred.or(self.tape(keyword, expression)).boxed());
+                return Some(starred.or(self.tape(keyword, false, expression)).boxed());
             }
-            Save | Load | Merge | Verify if spectrum => return Some(self.tape(keyword, expression)),
+            Save | Load | Merge | Verify if spectrum => return Some(self.tape(keyword, false, expression)),
             OnErr => return Some(self.on_err(number)),
             Delete => return Some(self.delete(number)),
             Reset => return Some(self.reset(number)),
@@ -209,7 +212,12 @@ impl Grammar<'_> {
         graphic.boxed()
     }
 
-    fn tape<'a>(&'a self, keyword: Keyword, expression: &Rule<'a, Expr>) -> Rule<'a, Command> {
+    pub(super) fn tape<'a>(
+        &'a self,
+        keyword: Keyword,
+        on_ram_disk: bool,
+        expression: &Rule<'a, Expr>,
+    ) -> Rule<'a, Command> {
         let number = self.number(expression);
         let data = self.keyword(Data).ignore_then(self.function_name()).then_ignore(self.symbol(')'));
         let data = data.map(|(letter, is_string)| {
@@ -231,7 +239,10 @@ impl Grammar<'_> {
             _ => choice((data.boxed(), code.boxed(), screen.boxed(), program.boxed())).boxed(),
         };
         let part = part.or(self.missing("the statement should end here").map(|_| TapePart::Nonsense));
-        self.string(expression).then(part).map(move |(name, part)| Command::Tape { keyword, name, part }).boxed()
+        self.string(expression)
+            .then(part)
+            .map(move |(name, part)| Command::Tape { keyword, name, part, on_ram_disk })
+            .boxed()
     }
 
     fn on_err<'a>(&'a self, number: Rule<'a, Num>) -> Rule<'a, Command> {

@@ -3,6 +3,7 @@
 //! Parsing never fails: what the ROM would choke on becomes a `Nonsense` node at that point, so a damaged statement
 //! runs up to the damage. The first such place is also kept as a [`Fault`], which is the syntax check's verdict.
 
+mod basic128;
 mod command;
 mod expression;
 mod grammar;

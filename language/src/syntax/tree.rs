@@ -183,6 +183,8 @@ pub enum Command {
         keyword: Keyword,
         name: Str,
         part: TapePart,
+        /// The 128's `!` follows the keyword.
+        on_ram_disk: bool,
     },
     OnErrGoTo(Num),
     OnErrContinue,

@@ -19,9 +19,12 @@ impl Lowering<'_> {
                 colours: colours.iter().map(|(colour, value)| (*colour, self.number(value))).collect(),
                 operands: self.numbers(operands),
             },
-            tree::Command::Tape { keyword, name, part } => {
-                Command::Tape { keyword: *keyword, name: self.string(name), part: self.tape_part(part) }
-            }
+            tree::Command::Tape { keyword, name, part, on_ram_disk } => Command::Tape {
+                keyword: *keyword,
+                name: self.string(name),
+                part: self.tape_part(part),
+                on_ram_disk: *on_ram_disk,
+            },
             tree::Command::OnErrGoTo(line) => Command::OnErrGoTo(self.number(line)),
             tree::Command::OnErrContinue => Command::OnErrContinue,
             tree::Command::OnErrReset => Command::OnErrReset,

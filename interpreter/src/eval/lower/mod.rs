@@ -10,6 +10,7 @@ use sinclair_language::syntax::{self, Fault, Name};
 
 use super::nodes::{Action, Expr, Line, Num, Place, Statement, Target};
 use super::text_cost;
+use crate::firmware::spectrum::basic128;
 use crate::store::Store;
 
 /// A DEF FN's parameter, which hides the variable of the same name.
@@ -58,6 +59,7 @@ pub(super) fn expression(store: &mut Store, text: Text, offset: Offset, paramete
 #[cold]
 pub(super) fn line(store: &mut Store, text: Text, first: Place) -> Line {
     let (model, bytes) = (store.model(), text.bytes(&store.machine));
+    let overhead = basic128::statement_overhead(store);
     let parsed = syntax::line(model, &mut store.names, bytes, first.start, first.statement);
     let mut lowering = Lowering { arithmetic: store.arithmetic, parameters: &[], observers: 0 };
     let mut passing_cost = 0;
@@ -68,7 +70,7 @@ pub(super) fn line(store: &mut Store, text: Text, first: Place) -> Line {
             action: lowering.action(&statement.action),
             place: Place { statement: statement.number, start: statement.start, ..first },
             end: statement.end,
-            cost: text_cost::of_statement(model, &bytes[start..end]),
+            cost: overhead + text_cost::of_statement(model, &bytes[start..end]),
             passing_cost,
             counted: !statement.is_empty && first.line != DIRECT_COMMAND,
             follows_then: statement.follows_then,

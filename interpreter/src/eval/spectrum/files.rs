@@ -9,12 +9,22 @@ use sinclair_machine::Family;
 
 use crate::eval::Evaluator;
 use crate::eval::nodes::{Expr, Num, Str, TapePart};
+use crate::firmware::spectrum::basic128::ram_disk;
 use crate::firmware::spectrum::tape::{self, File, SCREEN_BYTES};
 use crate::firmware::spectrum::{disk, quirks};
 use crate::stop::{Flow, Result};
 use crate::store::Span;
 
-pub(super) fn tape_command(basic: &mut Evaluator, keyword: Keyword, name: &Str, part: &TapePart) -> Result<Flow> {
+pub(super) fn tape_command(
+    basic: &mut Evaluator,
+    keyword: Keyword,
+    name: &Str,
+    part: &TapePart,
+    on_ram_disk: bool,
+) -> Result<Flow> {
+    if on_ram_disk {
+        super::basic128::require_128_basic(basic)?;
+    }
     let name = basic.string(name)?;
     let name = basic.store.text(name).to_vec();
     tape::start(&mut basic.store, keyword, &name)?;
@@ -31,7 +41,11 @@ pub(super) fn tape_command(basic: &mut Evaluator, keyword: Keyword, name: &Str, 
         TapePart::Data(array) => File::array(&mut basic.store, *array, keyword == Keyword::Load)?,
         TapePart::Nonsense => return Err(Report::Nonsense.into()),
     };
-    tape::carry_out(basic, keyword, file, &name)
+    if on_ram_disk {
+        ram_disk::carry_out(basic, keyword, file.named(&name))
+    } else {
+        tape::carry_out(basic, keyword, file, &name)
+    }
 }
 
 /// Any other form of CAT or MOVE, like ERASE, FORMAT and the TS2068's `LOAD *`, gives the report of a machine with no disk.

@@ -1,5 +1,6 @@
 //! The commands and functions of the Spectrum family: each evaluates its operands and calls the firmware.
 
+mod basic128;
 mod files;
 pub(super) mod printing;
 
@@ -10,6 +11,7 @@ use sinclair_language::report::Report;
 
 use super::Evaluator;
 use super::nodes::{Command, Expr, Num};
+use crate::firmware::spectrum::basic128::restore_paging;
 use crate::firmware::spectrum::channels::{self, LPRINTED, PRINTED};
 use crate::firmware::spectrum::curves::{self, Point};
 use crate::firmware::spectrum::graphics::{self, signed, unsigned};
@@ -21,6 +23,11 @@ use crate::store::{Span, Store, Value};
 pub(crate) fn execute(basic: &mut Evaluator, command: &Command) -> Result<Flow> {
     let stream_of = |keyword: &Keyword| if matches!(keyword, LPrint | LList) { LPRINTED } else { PRINTED };
     match command {
+        Command::Plain(keyword @ (Play | Spectrum | Cat | Erase | Format | Move), operands)
+            if quirks(&basic.store).has_128_basic =>
+        {
+            basic128::execute(basic, *keyword, operands)?
+        }
         Command::Plain(keyword @ (Cat | Erase | Format | Move | Save | Load | Merge | Verify), operands) => {
             return files::disk_command(basic, *keyword, operands);
         }
@@ -35,7 +42,9 @@ pub(crate) fn execute(basic: &mut Evaluator, command: &Command) -> Result<Flow> 
             list::list(basic, line)?;
         }
         Command::Graphic { keyword, colours, operands } => draw(basic, *keyword, colours, operands)?,
-        Command::Tape { keyword, name, part } => return files::tape_command(basic, *keyword, name, part),
+        Command::Tape { keyword, name, part, on_ram_disk } => {
+            return files::tape_command(basic, *keyword, name, part, *on_ram_disk);
+        }
         Command::OnErrGoTo(line) => {
             let line = basic.number(line)?;
             timex::on_err_go_to(&mut basic.store, line)
@@ -112,6 +121,7 @@ fn execute_plain(basic: &mut Evaluator, keyword: Keyword, operands: &[Expr]) -> 
             let [port, value] = basic.numbers([port, value])?;
             let (value, port) = (signed(&basic.store, value)? as u8, basic.store.to_word(port)?);
             basic.store.machine.output(port, value);
+            restore_paging(&mut basic.store);
             Ok(())
         }
         (Open, [Expr::Num(stream), Expr::Str(name), extras @ ..]) => {

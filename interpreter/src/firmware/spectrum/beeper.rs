@@ -63,12 +63,7 @@ fn sound(
     let duration = 2 * u64::from(half_period) * (u64::from(more_cycles) + 1);
     system.store.machine.output(super::ULA_PORT, colour::of_border(&system.store));
     start(&mut system.store.machine, half_period, duration);
-    // Interrupts are off meanwhile, so FRAMES stands still.
-    system.update_frames();
-    let frames = system.store.machine.memory.array::<3>(FRAMES.0);
-    let waited = system.wait(duration);
-    system.update_frames();
-    system.store.machine.memory.set_array(FRAMES.0, frames);
+    let waited = super::without_interrupts(system, |system| system.wait(duration));
     if waited.is_err() {
         system.store.machine.beep(half_period, 0);
     }

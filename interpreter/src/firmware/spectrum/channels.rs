@@ -9,6 +9,7 @@ use sinclair_language::number::Number;
 use sinclair_language::report::Report;
 use sinclair_machine::Cpu;
 
+use super::basic128::serial;
 use super::{colour, editor, print, quirks, times};
 use crate::firmware::{Reentry, System};
 use crate::stop::Result;
@@ -53,6 +54,13 @@ pub(crate) fn create(store: &mut Store) {
     store.set(Byte(address), super::codes::END_MARK);
     store.set(CHANS, start);
     (KEYBOARD..).zip(FIRST_STREAMS).for_each(|(stream, channel)| store.set(slot(stream), channel));
+}
+
+/// Gives channel P other routines.
+pub(super) fn set_printer_routines(store: &mut Store, output: u16, input: u16) {
+    let address = store.get(CHANS).wrapping_add(P - 1);
+    store.set(Word(address), output);
+    store.set(Word(address.wrapping_add(INPUT_ROUTINE)), input);
 }
 
 /// Machine code can ask for any stream at all, and the sum stays within the page.
@@ -131,6 +139,7 @@ pub(crate) fn put(system: &mut System<impl Reentry>, code: u8) -> Result<()> {
         routine if routine == rom.last_operand => print::take_last_operand(system, code),
         routine if routine == rom.add_character => editor::insert(&mut system.store, &[code]),
         routine if routine == rom.no_input => Err(Report::InvalidDevice.into()),
+        serial::OUTPUT if quirks(&system.store).has_128_basic => serial::put(system, code),
         routine => call_program_routine(system, routine, code).map(drop),
     }
 }
@@ -145,6 +154,7 @@ pub(crate) fn get(system: &mut System<impl Reentry>) -> Result<Option<u8>> {
     match system.store.get(input_routine(&system.store)) {
         routine if routine == rom.key_input => super::keyboard::take_key(&mut system.store),
         routine if routine == rom.no_input => Err(Report::InvalidDevice.into()),
+        serial::INPUT if quirks(&system.store).has_128_basic => Ok(None),
         routine => call_program_routine(system, routine, 0),
     }
 }

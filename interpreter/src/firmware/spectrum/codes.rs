@@ -21,6 +21,8 @@ pub(crate) const ON_ERR: u8 = 123;
 pub(crate) const STICK: u8 = 124;
 pub(crate) const FREE: u8 = 126;
 pub(crate) const RESET: u8 = 127;
+/// SPECTRUM and PLAY, which are graphics on the other models.
+pub(crate) const FIRST_TOKEN_OF_128: u8 = 163;
 pub(crate) const FIRST_TOKEN: u8 = 165;
 /// This is the last of the three functions that take no operand.
 pub(crate) const PI: u8 = 167;

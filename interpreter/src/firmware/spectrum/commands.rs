@@ -2,12 +2,13 @@
 
 use sinclair_language::layout::line;
 use sinclair_language::layout::spectrum::*;
+use sinclair_language::listing;
 use sinclair_language::report::Report;
 
 use super::channels::{self, COMMANDS};
 use super::codes::{END_MARK, ENTER};
 use super::display::{self, LOWER_ROWS, TOP_LINE};
-use super::{editor, list, printer, quirks, timex};
+use super::{basic128, editor, list, printer, quirks, timex};
 use crate::firmware::typing::Typed;
 use crate::firmware::{Reentry, System};
 use crate::host::Prompt;
@@ -64,6 +65,10 @@ fn prepare_to_run(system: &mut System<impl Reentry>) -> Result<()> {
     system.store.set(RUNNING, true);
     system.store.set(NUMERIC_RESULT, true);
     system.store.set(NSPPC, NO_JUMP);
+    if basic128::is_active(&system.store) {
+        // The last thing that the 128's own editor printed was a space.
+        system.store.set(NO_LEADING_SPACE, true);
+    }
     if quirks(&system.store).has_timex_basic {
         // The ROM clears the wrong byte: ON ERR stays in force, but with part of its line number gone.
         system.store.set(ERRLN.low(), 0);
@@ -83,13 +88,15 @@ pub(crate) fn empty_edit_line(store: &mut Store) {
 
 pub(crate) fn report(system: &mut System<impl Reentry>, report: Report) -> String {
     let code = report.code();
-    let sign = code.wrapping_add(if code < 10 { b'0' } else { b'A' - 10 });
+    let report = if basic128::is_active(&system.store) { Report::from_128_code(code) } else { report };
+    let sign = report.small_letter().unwrap_or(code.wrapping_add(if code < 10 { b'0' } else { b'A' - 10 }));
     let message = if report == Report::InvalidColour { quirks(&system.store).invalid_colour } else { report.message() };
     let line = Some(system.store.get(PPC)).filter(|&line| line < COMMAND_LINES).unwrap_or(0);
     let statement = system.store.get(SUBPPC);
     system.store.set(ERR_NR, code.wrapping_sub(1));
     let [line_digits, statement_digits] = [line, statement.into()].map(|number| list::line_number(number, None));
-    let codes = [&[sign, b' '], message.as_bytes(), b", ", &line_digits, b":", &statement_digits].concat();
+    let words = listing::known_characters(system.store.model(), message);
+    let codes = [&[sign, b' '], &words[..], b", ", &line_digits, b":", &statement_digits].concat();
     // A report that can't be shown has still been given.
     let _ = system.untranscribed(|system| show_report(system, &codes));
     if report != Report::Ok {
@@ -104,6 +111,7 @@ fn show_report(system: &mut System<impl Reentry>, codes: &[u8]) -> Result<()> {
     if quirks(&system.store).has_timex_basic {
         timex::silence(&mut system.store);
     }
+    basic128::return_to_editor(&mut system.store);
     system.store.set(NEW_KEY, false);
     if system.store.get(PRINTER_BUFFER_USED) {
         // BREAK may still be down, and then the row is lost.

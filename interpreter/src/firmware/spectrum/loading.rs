@@ -34,7 +34,7 @@ pub(crate) fn write_bytes(system: &mut System<impl Reentry>, start: u16, bytes: 
     system.update_frames();
     let addresses = (0..=u16::MAX).map(|offset| start.wrapping_add(offset));
     for (address, &byte) in addresses.zip(bytes).filter(|&(address, _)| address >= DISPLAY_FILE) {
-        system.store.set_byte(address, byte);
+        system.store.set_byte(system.store.machine.memory.decode(address), byte);
     }
     system.store.invalidate_caches();
 }

@@ -1,7 +1,8 @@
-//! The firmware of the ZX Spectrum 48 and the TS2068.
+//! The firmware of the ZX Spectrum 48 and 128, and the TS2068.
 //!
 //! The model's profile holds all that differs between the ROMs, and `times` says how long each routine took.
 
+pub(crate) mod basic128;
 pub(crate) mod beeper;
 pub(crate) mod channels;
 pub(crate) mod codes;
@@ -32,6 +33,7 @@ use sinclair_language::profile::{Firmware, SpectrumQuirks};
 use sinclair_language::report::Report;
 
 use super::{Reentry, System, digits};
+use crate::schedule::Frames;
 use crate::stop::Result;
 use crate::store::{Span, Store};
 
@@ -59,6 +61,20 @@ pub(crate) fn count_frames(store: &mut Store, frames: u64) {
     let [low, middle, high, _] = u32::from_le_bytes([low, middle, high, 0]).wrapping_add(frames as u32).to_le_bytes();
     store.machine.memory.set_array(FRAMES.0, [low, middle, high]);
     keyboard::count_frames(store, frames);
+}
+
+/// Does `work` with interrupts off, so that FRAMES stands still and no IM 2 handler runs.
+fn without_interrupts<R: Reentry, T>(system: &mut System<R>, work: impl FnOnce(&mut System<R>) -> T) -> T {
+    system.update_frames();
+    let frames = system.store.machine.memory.array::<3>(FRAMES.0);
+    let were_on = std::mem::take(&mut system.store.machine.cpu.iff1);
+    let result = work(system);
+    system.update_frames();
+    system.store.machine.memory.set_array(FRAMES.0, frames);
+    system.store.machine.cpu.iff1 = were_on;
+    system.schedule.frames.last_interrupt = Frames::current(&system.store.machine);
+    system.set_alarms();
+    result
 }
 
 /// The ROM halts for an interrupt before it looks at a report.

@@ -9,7 +9,7 @@ use sinclair_language::report::Report;
 use super::channels::{self, put, put_all};
 use super::codes::*;
 use super::display::{self, LEFT_COLUMN, PIXEL_LINE, Position, TOP_LINE, WIDTH};
-use super::{colour, printer, quirks, times, transcript};
+use super::{basic128, colour, printer, quirks, times, transcript};
 use crate::firmware::{Reentry, System};
 use crate::stop::Result;
 use crate::store::Store;
@@ -51,6 +51,7 @@ pub(crate) fn print(system: &mut System<impl Reentry>, code: u8) -> Result<()> {
 fn is_keyword(store: &Store, code: u8) -> bool {
     match code {
         FIRST_TOKEN.. => true,
+        FIRST_TOKEN_OF_128.. => basic128::prints_keywords(store),
         STICK | FREE => quirks(store).has_timex_basic,
         DELETE | ON_ERR..=RESET => quirks(store).has_timex_basic && !store.get(NO_TIMEX_KEYWORDS),
         _ => false,
@@ -61,7 +62,7 @@ fn is_keyword(store: &Store, code: u8) -> bool {
 pub(crate) fn keyword(system: &mut System<impl Reentry>, code: u8) -> Result<()> {
     let keyword = Keyword::from_code(system.store.model(), code);
     let spelling = keyword.and_then(|keyword| keyword.spelling(system.store.model())).unwrap_or("?");
-    // The TS2068's keywords come after all the others.
+    // The keywords of the TS2068 and the 128 come after all the others.
     let rank = if code < FIRST_TOKEN { u8::MAX } else { code };
     system.store.spend(times::KEYWORD_PASSED * u32::from(rank - FIRST_TOKEN + 1));
     if rank >= OR && spelling.starts_with(char::is_alphabetic) && !system.store.get(NO_LEADING_SPACE) {

@@ -5,7 +5,7 @@ use sinclair_language::layout::spectrum::*;
 use sinclair_language::report::Report;
 
 use super::display::{self, LEFT_COLUMN, PIXEL_LINE, WIDTH};
-use super::times;
+use super::{basic128, times};
 use crate::screen::Glyphs;
 use crate::stop::Result;
 use crate::store::Store;
@@ -47,7 +47,11 @@ fn print_row(store: &mut Store, start: u16, stride: u16) -> Result<()> {
     Ok(())
 }
 
+/// 128 BASIC has no buffer, but its own variables in that place.
 pub(crate) fn clear_buffer(store: &mut Store) {
+    if basic128::is_active(store) {
+        return;
+    }
     store.machine.memory.slice_mut(PRINTER_BUFFER, (WIDTH * 8).into()).fill(0);
     store.set(PR_CC.low(), 0);
     store.set(PRINTER_BUFFER_USED, false);

@@ -7,7 +7,7 @@ use sinclair_language::report::Report;
 use super::codes::END_MARK;
 use super::display::{self, LOWER_ROWS};
 use super::keyboard::{LEGENDS, NO_KEY};
-use super::{ULA_PORT, channels, commands, printer, quirks, timex};
+use super::{ULA_PORT, basic128, channels, commands, printer, quirks, timex};
 use crate::firmware::{Reentry, System, spellings};
 use crate::stop::Result;
 use crate::store::{END_OF_GO_SUBS, Store};
@@ -21,6 +21,7 @@ const LEAST_ROOM: u16 = 50;
 pub(crate) fn power_on(system: &mut System<impl Reentry>) -> Result<()> {
     system.store.machine.provide(quirks(&system.store).key_table, LEGENDS);
     spellings::provide(&mut system.store);
+    basic128::power_on(&mut system.store);
     let udg = u16::MAX - (UDG_BYTES - 1);
     let letters = system.store.model().font_address() + u16::from(b'A' - b' ') * 8;
     system.store.machine.memory.copy(letters, udg, UDG_BYTES.into());
@@ -35,9 +36,12 @@ pub(crate) fn power_on(system: &mut System<impl Reentry>) -> Result<()> {
 /// Carries out NEW, which spares all above RAMTOP and five of the system variables.
 pub(crate) fn new(system: &mut System<impl Reentry>) -> Result<()> {
     let spared = [RAMTOP, P_RAMT, UDG, Word(RASP.0)].map(|variable| (variable, system.store.get(variable)));
-    let length = usize::from(system.store.get(RAMTOP).max(PRINTER_BUFFER) - DISPLAY_FILE) + 1;
+    basic128::return_to_editor(&mut system.store);
+    let is_128 = basic128::is_active(&system.store);
+    let first = if is_128 { KSTATE.0 } else { DISPLAY_FILE };
+    let length = usize::from(system.store.get(RAMTOP).max(first).max(PRINTER_BUFFER) - first) + 1;
     system.update_frames();
-    system.store.machine.memory.slice_mut(DISPLAY_FILE, length).fill(0);
+    system.store.machine.memory.slice_mut(first, length).fill(0);
     spared.into_iter().for_each(|(variable, value)| system.store.set(variable, value));
     system.store.machine.output(ULA_PORT, WHITE);
     (system.store.machine.cpu.im, system.store.machine.cpu.i) = (1, 0x3F);
@@ -47,6 +51,9 @@ pub(crate) fn new(system: &mut System<impl Reentry>) -> Result<()> {
     empty_stack(&mut system.store);
 
     channels::create(&mut system.store);
+    if is_128 {
+        basic128::new(&mut system.store);
+    }
     let program = quirks(&system.store).prog;
     system.store.set(DATADD, program - 1);
     system.store.set(PROG, program);
@@ -65,13 +72,14 @@ pub(crate) fn new(system: &mut System<impl Reentry>) -> Result<()> {
     printer::clear_buffer(&mut system.store);
     system.store.set(DF_SZ, LOWER_ROWS);
     display::clear(system)?;
-    system.untranscribed(|system| channels::put_all(system, quirks(&system.store).copyright))?;
+    let copyright = if is_128 { basic128::COPYRIGHT } else { quirks(&system.store).copyright };
+    system.untranscribed(|system| channels::put_all(system, copyright))?;
     system.store.set(CLEAR_AT_NEXT_KEY, true);
     Ok(())
 }
 
 /// Leaves just the mark that ends the GO SUB stack, and the error address.
-fn empty_stack(store: &mut Store) {
+pub(super) fn empty_stack(store: &mut Store) {
     let top = if quirks(store).fixed_stack.is_some() { store.get(MSTBOT).wrapping_sub(1) } else { store.get(RAMTOP) };
     store.set_byte(top, END_OF_GO_SUBS);
     store.stack = top.wrapping_sub(3);
@@ -92,8 +100,13 @@ pub(crate) fn clear(system: &mut System<impl Reentry>, ramtop: u16) -> Result<()
     }
     // A program that has put its own error address on the stack keeps it.
     let error_address = system.store.word(system.store.stack);
+    let above = system.store.word(system.store.stack.wrapping_add(2));
     system.store.set(RAMTOP, ramtop);
     empty_stack(&mut system.store);
+    if basic128::is_active(&system.store) {
+        // 128 BASIC takes the next word for the end mark, though within a GO SUB it is a line's number.
+        system.store.set_word(system.store.stack.wrapping_add(2), above);
+    }
     system.store.set_word(system.store.stack, error_address);
     Ok(())
 }

@@ -12,7 +12,7 @@ use sinclair_machine::Family;
 
 use super::channels::{self, KEYBOARD, SCREEN};
 use super::codes::ENTER;
-use super::{keyboard, loading, quirks};
+use super::{basic128, keyboard, loading, quirks};
 use crate::firmware::{Reentry, System};
 use crate::stop::{Flow, Result};
 use crate::store::{Span, Store};
@@ -66,7 +66,11 @@ impl File {
             None if may_be_new => Span::default(),
             None => return Err(Report::VariableNotFound.into()),
         };
+        let is_array =
+            data.address != 0 && store.byte(data.address.wrapping_sub(SIZED_HEADER)) & variable::TOP_BIT != 0;
         let (file_type, tag) = match name.kind() {
+            // 128 BASIC loads an array of characters as a simple string, unless DIM has made the array first.
+            Kind::String if basic128::is_active(store) && !is_array => (FileType::Characters, variable::Kind::String),
             Kind::String => (FileType::Characters, variable::Kind::StringArray),
             _ => (FileType::Numbers, variable::Kind::NumberArray),
         };
@@ -91,7 +95,7 @@ impl File {
 }
 
 pub(crate) fn read_memory(store: &Store, span: Span) -> Vec<u8> {
-    (0..span.length).map(|offset| store.byte(span.address.wrapping_add(offset))).collect()
+    (0..span.length).map(|offset| store.machine.memory.read(span.address.wrapping_add(offset))).collect()
 }
 
 fn save(system: &mut System<impl Reentry>, file: File, name: &str) -> Result<()> {

@@ -79,6 +79,7 @@ impl Snapshot {
             Firmware::Zx81(_) => false,
         };
         match self.timex_ports {
+            _ if self.paging.is_some() => Model::Zx128,
             _ if has_channels_of(Model::Ts2068) => Model::Ts2068,
             Some(_) if !has_channels_of(Model::Zx48) => Model::Ts2068,
             _ => Model::Zx48,
