@@ -17,7 +17,7 @@ const LONG_FILE: u64 = 4 << 20;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct SourceArgs {
-    /// zx81, ts1000, zx48 or ts2068 [default: told from the file]
+    /// zx81, ts1000, zx48, zx128 or ts2068 [default: told from the file]
     #[arg(long, value_name = "NAME")]
     pub machine: Option<Model>,
 

@@ -35,7 +35,7 @@ pub const COMMANDS: &[Command] = &[
     Command { usage: "screen [FILE.png]", purpose: "show the machine's screen, or save its picture", obey: screen },
     Command { usage: "save [FILE]", purpose: "save the program as text, or as .p, .tap or .tzx", obey: save },
     Command { usage: "load FILE", purpose: "open a listing or a tape", obey: load },
-    Command { usage: "machine [NAME]", purpose: "switch on a zx81, ts1000, zx48 or ts2068", obey: machine },
+    Command { usage: "machine [NAME]", purpose: "switch on a zx81, ts1000, zx48, zx128 or ts2068", obey: machine },
     Command { usage: "quit", purpose: "leave, as Ctrl-D does", obey: quit },
 ];
 

@@ -99,7 +99,7 @@ fn to_tape(source: &Source, is_alone: bool, dropped: &mut Vec<String>) -> Result
     if let (Some(line), None) = (program.autostart(), saved.autostart()) {
         dropped.push(format!("the autostart, since there is no line {line} or later"));
     }
-    if matches!(source.model, Model::Ts1000 | Model::Ts2068) && tape.likely_model() != source.model {
+    if matches!(source.model, Model::Ts1000 | Model::Ts2068 | Model::Zx128) && tape.likely_model() != source.model {
         dropped.push(format!("the machine; run the tape with --machine {}", source.model));
     }
     dropped

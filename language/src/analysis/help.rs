@@ -25,6 +25,7 @@ impl Help {
         keywords(model).map(move |(_, keyword, spelling)| {
             let own = match model.family() {
                 Family::Zx81 => on_zx81(keyword),
+                Family::Spectrum if Play.code(model).is_some() => on_128(keyword),
                 Family::Spectrum => None,
             };
             let [usage, meaning, example] = own.unwrap_or_else(|| entry(keyword));
@@ -46,6 +47,19 @@ impl Help {
 
 /// Usage, meaning and example.
 type Entry = [&'static str; 3];
+
+/// Gives the entries in which 128 BASIC differs.
+#[rustfmt::skip]
+fn on_128(keyword: Keyword) -> Option<Entry> {
+    Some(match keyword {
+        Cat => ["CAT !", "Lists the files on the RAM disk. SAVE !, LOAD !, MERGE ! and VERIFY ! use that disk in place of the tape.", "CAT !"],
+        Erase => ["ERASE !name$", "Deletes a file from the RAM disk, so that its name can be saved again.", "ERASE !\"map\""],
+        Format => ["FORMAT \"p\";rate", "Sets the serial printer's baud rate, from 50 to 9600.", "FORMAT \"p\";1200"],
+        Move => ["MOVE from$,to$", "Does nothing. It was meant for Microdrives.", ""],
+        LPrint => ["LPRINT [item] [; or , or ' item]...", "Prints on the serial printer, which has 80 columns and no graphics or colours.", "LPRINT \"HELLO\""],
+        _ => return None,
+    })
+}
 
 /// Where a ZX81 differs.
 #[rustfmt::skip]

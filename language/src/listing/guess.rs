@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use sinclair_machine::{Family, Model, PerModel};
 
 use super::attempt::Attempt;
+use super::basic128::needs_128;
 use super::notation::Notation;
 use super::pieces::{Kind, spelling, words};
 use super::program::Program;
@@ -23,6 +24,8 @@ enum Candidacy {
     Usual,
     /// It is the guess if it accepts more of the lines, or as many and this says that the program needs it.
     IfNeeded(fn(&Program) -> bool),
+    /// It is the guess if it accepts as many of the lines, and this says that the program needs it.
+    OnlyIfNeeded(fn(&Program) -> bool),
     /// Nothing in a text can show that it is meant.
     Never,
 }
@@ -31,6 +34,7 @@ const CANDIDACIES: PerModel<Candidacy> = PerModel {
     zx81: Candidacy::Usual,
     ts1000: Candidacy::Never,
     zx48: Candidacy::Usual,
+    zx128: Candidacy::OnlyIfNeeded(needs_128),
     ts2068: Candidacy::IfNeeded(needs_timex),
 };
 
@@ -55,13 +59,21 @@ impl Judge {
 
 /// Gives the likeliest of a text's readings for the models of one family. The usual one comes first among them.
 fn likeliest_in(family: Family, attempt: impl Fn(Model) -> Attempt) -> Attempt {
-    let attempts = candidates().filter(|model| model.family() == family).map(attempt);
-    let better = |best: Attempt, other: Attempt| {
-        let is_needed =
-            || matches!(CANDIDACIES.of(other.program.model), Candidacy::IfNeeded(needs) if needs(&other.program));
-        if other.faults < best.faults || other.faults == best.faults && is_needed() { other } else { best }
-    };
-    attempts.reduce(better).expect("each family has a usual model")
+    let mut models = candidates().filter(|model| model.family() == family);
+    let usual = attempt(models.next().expect("each family has a usual model"));
+    models.fold(usual, |best, model| {
+        let candidacy = CANDIDACIES.of(model);
+        if matches!(candidacy, Candidacy::OnlyIfNeeded(needs) if best.faults == 0 && !needs(&best.program)) {
+            return best;
+        }
+        let other = attempt(model);
+        let is_better = match candidacy {
+            Candidacy::IfNeeded(needs) if other.faults == best.faults => needs(&other.program),
+            Candidacy::OnlyIfNeeded(needs) => other.faults <= best.faults && needs(&other.program),
+            _ => other.faults < best.faults,
+        };
+        if is_better { other } else { best }
+    })
 }
 
 /// Gives the likeliest reading of a text whose lines are `bodies`.

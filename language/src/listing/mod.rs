@@ -6,6 +6,7 @@
 //! place in the text, for the [`SourceMap`]. `lister` and `writer` go the other way.
 
 mod attempt;
+mod basic128;
 mod basin;
 mod decode;
 mod glyphs;
@@ -37,6 +38,7 @@ use std::ops::Range;
 
 use sinclair_machine::Model;
 
+pub use self::basic128::{needs_128, uses_last_graphics};
 pub use self::decode::decode;
 use self::glyphs::Glyph;
 pub(crate) use self::guess::{clears_too_low_for_timex, needs_timex};

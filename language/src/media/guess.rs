@@ -1,4 +1,4 @@
-//! Tells which machine a tape is for. The Spectrum and the TS2068 save alike, so only what was saved can show it.
+//! Tells which machine a tape is for. The Spectrums and the TS2068 save alike, so only what was saved can show it.
 
 use sinclair_machine::{Family, Model};
 
@@ -25,10 +25,16 @@ pub(super) fn likely_model(tape: &Tape) -> Model {
     let calls = |rom: Rom| code.iter().map(|bytes| rom.count_calls(bytes)).sum::<usize>();
     let chance = usize::from(code.iter().map(|bytes| bytes.len()).sum::<usize>() > TOO_SHORT_FOR_CHANCE);
     let calls_timex = calls(Rom::Ts2068) > 2 * calls(Rom::Zx48) + chance;
-    match programs.first() {
-        Some(first) if listing::clears_too_low_for_timex(first) => Model::Zx48,
-        _ if calls_timex || programs.iter().any(|program| listing::needs_timex(program)) => Model::Ts2068,
+    // A later program's needs count unless the 128 would spoil another's graphics.
+    let sinclair = match programs.iter().position(|program| listing::needs_128(program)) {
+        Some(0) => Model::Zx128,
+        Some(_) if !programs.iter().any(|program| listing::uses_last_graphics(program)) => Model::Zx128,
         _ => Model::Zx48,
+    };
+    match programs.first() {
+        Some(first) if listing::clears_too_low_for_timex(first) => sinclair,
+        _ if calls_timex || programs.iter().any(|program| listing::needs_timex(program)) => Model::Ts2068,
+        _ => sinclair,
     }
 }
 

@@ -97,7 +97,7 @@ impl Keyword {
             | Bright | Inverse | Over | Out | LPrint | LList | Stop | Read | Data | Restore | New | Border | Continue | Dim
             | Rem | For | GoTo | GoSub | Input | Load | List | Let | Pause | Next | Poke | Print | Plot | Run | Save
             | Randomize | If | Cls | Draw | Clear | Return | Copy | Delete | OnErr | Sound | Reset | Slow | Fast | Scroll
-            | Unplot => true,
+            | Unplot | Spectrum | Play => true,
         }
     }
 

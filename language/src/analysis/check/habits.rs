@@ -42,7 +42,6 @@ const COMMANDS: &[(&[&str], &str)] = &[
     (&["CALL", "SYS"], "call machine code with USR, as in LET a=USR 30000"),
     (&["PROC", "SUB", "ENDPROC"], "there are no procedures: use GO SUB and RETURN"),
     (&["SWAP"], "there is no SWAP: exchange the values through a third variable"),
-    (&["PLAY"], "PLAY is the Spectrum 128's; the Spectrum 48 has BEEP length,pitch"),
     (&["?"], "write PRINT in full"),
     (&["'"], "start a comment with REM"),
 ];
@@ -97,6 +96,7 @@ pub(super) fn in_statement(model: Model, body: &[u8], words: &[Piece]) -> Option
     let known = look_up(COMMANDS, terms[0]).or_else(|| terms.iter().find_map(|term| look_up(WORDS, term)));
     Some(match terms[..] {
         _ if is_assignment => "every assignment starts with LET",
+        ["PLAY", ..] if is_elsewhere("PLAY") => "PLAY is the Spectrum 128's: say --machine zx128",
         [first, ..] if is_elsewhere(first) => {
             "this keyword is another Sinclair machine's; --machine chooses the machine"
         }

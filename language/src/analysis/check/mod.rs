@@ -5,6 +5,7 @@
 
 mod habits;
 mod mistakes;
+mod music;
 mod refusals;
 #[cfg(test)]
 mod tests;
@@ -104,6 +105,7 @@ impl<'a> Checker<'a> {
         }
         let warnings =
             self.missing_lines(line).chain(self.unknown_names(line.body)).chain(self.missing_data(line.body));
+        let warnings = warnings.chain(music::mistakes(self.model, line.body));
         found.extend(warnings.filter(|found| !is_refused(found)).take(MOST_IN_A_LINE));
         found
     }

@@ -23,6 +23,13 @@ fn every_refused_line_is_an_error() {
 }
 
 #[test]
+fn mistakes_are_found_in_the_strings_of_a_play() {
+    let text = r#"1 LET a$="z": PLAY "cz",a$,"O45c","cd)"
+2 PLAY "T1"+a$,"v5"+a$,"xc"(2 TO ),FN f$(1,"z"): PRINT "z": DEF FN f$(n,s$)=s$"#;
+    assert_eq!(check(Model::Zx128, text), ["1 play-string z", "1 play-string O45", "2 play-string v"]);
+}
+
+#[test]
 fn every_way_of_setting_a_variable_counts() {
     let text = "Var z: Num = 1\nVar long: Num = 1\n1 LET a=z+long: INPUT \"?\";b, LINE c$: READ d,e$: DIM f(1): LOAD \"\" DATA g()\n\
                 2 DEF FN h(i)=i+a: FOR j=b TO d: PRINT c$;e$;f(1);g(1);FN h(j): NEXT j: DATA 1";
