@@ -1,13 +1,22 @@
 //! What the fuzz targets ask of anything that a reader accepts: no panic, and nothing lost on the way out and back.
 
 use sinclair_interpreter::{Listing, Program, Renumbering, Tape, TapeError};
+use sinclair_language::listing::decode;
 use sinclair_language::media::Format;
 use sinclair_language::media::cassette::Decoder;
 
-pub fn text(text: &str) {
-    for listing in Listing::read(text, None, None).unwrap_or_default() {
-        let _ = listing.renumbered(text, &Renumbering::default());
-        listing.program.check_page();
+pub fn text(bytes: &[u8]) {
+    let text = decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes));
+    for listing in Listing::read(&text, None, None).unwrap_or_default() {
+        let _ = listing.renumbered(&text, &Renumbering::default());
+        let map = &listing.source_map;
+        let bytes = map.lines().iter().flat_map(|line| (0..=line.body.len()).map(|at| line.range_of(at..at + 1)));
+        let lines = map.lines().iter().flat_map(|line| [line.range.clone(), line.digits.clone()]);
+        let diagnostics = listing.diagnostics().into_iter().filter_map(|diagnostic| diagnostic.range);
+        for range in bytes.chain(lines).chain(diagnostics) {
+            assert!(text.get(range.clone()).is_some(), "{range:?} is no part of the text");
+        }
+        listing.program.foreign();
         comes_back_from_text(&listing.program);
         Tape::from_program(&listing.program).to_tzx("");
     }

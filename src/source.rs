@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use sinclair_frontend::source::{Contents, Entry, MOST_FILE, OpenOptions, Patch, Source};
+use sinclair_frontend::source::{Contents, Entry, MOST_FILE, OpenOptions, Patch, Source, located};
 use sinclair_interpreter::Notation;
+use sinclair_language::listing::decode;
 use sinclair_machine::Model;
 
 use crate::output;
@@ -26,7 +27,8 @@ pub struct SourceArgs {
     #[arg(long, value_name = "NAME")]
     pub notation: Option<Notation>,
 
-    /// Merge the lines of this listing over the program; a number alone deletes a line
+    /// Merge the lines of this listing over the program; a number alone deletes a line. The patches `zombies` and
+    /// `hiddenword` are built in
     #[arg(long, value_name = "FILE")]
     pub patch: Option<PathBuf>,
 
@@ -39,8 +41,12 @@ impl SourceArgs {
     /// Gives the options, with the patch read from its file.
     pub fn options(&self) -> Result<OpenOptions> {
         let patch = |path: &PathBuf| -> Result<_> {
-            let text = String::from_utf8(read(path)?).with_context(|| format!("{} is not UTF-8", path.display()))?;
-            Ok(Patch { file: path.display().to_string(), text })
+            let file = path.display().to_string();
+            if let Some(patch) = Patch::built_in(&file).filter(|_| !path.is_file()) {
+                return Ok(patch);
+            }
+            let text = decode(&read(path)?).map_err(|error| anyhow!(located(&file, &error)))?.into_owned();
+            Ok(Patch { file, text })
         };
         let patch = self.patch.as_ref().map(patch).transpose()?;
         Ok(OpenOptions { machine: self.machine, notation: self.notation, program: self.program.clone(), patch })

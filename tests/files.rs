@@ -2,6 +2,8 @@
 
 #[path = "files/forms.rs"]
 mod forms;
+#[path = "files/texts.rs"]
+mod texts;
 
 use std::fs;
 use std::io::{Cursor, Write};
@@ -107,7 +109,7 @@ fn bad_files_are_refused_with_the_cause() {
     let zeros = vec![0; 22 << 20];
     folder.write("bomb.zip", &zip(&["a.tap", "b.tap", "c.tap"].map(|name| (name, &zeros[..]))));
     assert!(folder.run("list cut.tap", 2).1.contains("cut.tap: offset 21"));
-    assert!(folder.run("list latin.bas", 2).1.contains("latin.bas:2: this is not UTF-8"));
+    assert!(folder.run("list latin.bas", 2).1.contains("latin.bas:2:10: this character is not UTF-8"));
     assert!(folder.run("list bomb.zip", 2).1.contains("64 MiB"));
     assert!(folder.run("list one.tap --machine zx81", 2).1.contains("cannot load"));
 }

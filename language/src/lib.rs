@@ -1,5 +1,7 @@
 //! What can be known about a Sinclair BASIC program without running it.
 
+#![warn(missing_docs)]
+
 pub mod analysis;
 pub mod layout;
 pub mod listing;

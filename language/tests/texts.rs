@@ -163,6 +163,7 @@ fn a_name_that_is_assigned_to_is_a_name_in_capitals_too() {
     for text in ["10 LET PLOT=4\n20 PLOT PLOT,PLOT", "10 LET INT=INT (1.5)", "10 LET TO=2\n20 FOR I=1 TO TO"] {
         assert_eq!(Program::from_text(text, Some(Zx81)).unwrap().check(), [], "{text}");
     }
+    assert!(has_token(Zx48, "10 INPUT BIN : PRINT BIN", 196));
     assert!(has_token(Zx48, "10 LET rnd=RND: PRINT rnd", 165));
 }
 
@@ -214,7 +215,11 @@ fn a_protected_program_lists_as_basic_and_loses_nothing() {
         assert_eq!(program.to_text(), text);
         assert_eq!(read(&text).program, program);
     }
-    // A newline within machine code is no end of a line.
+    // A newline within machine code is no end of a line, and a byte like a colour code before the real one hides nothing.
+    assert_eq!(
+        Program::from_memory(Zx48, &[b"\0\x01\x03\0\xEA\x13\r", second, second].concat(), &[]).lines().count(),
+        3
+    );
     assert_eq!(
         Program::from_memory(Zx48, b"\0\x01\x07\0\xEA\x3E\r\xD7\x01\xC9\r", &[]).lines().next().unwrap().body.len(),
         7

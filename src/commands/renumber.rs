@@ -45,6 +45,10 @@ pub struct Args {
     #[arg(long, value_name = "LINE")]
     to: Option<u16>,
 
+    /// Renumber even a program that may then break, such as one that MERGEs lines or has machine code that would move
+    #[arg(long)]
+    force: bool,
+
     /// Replace the output file, whatever it holds
     #[arg(long)]
     overwrite: bool,
@@ -58,6 +62,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
     source::tell(&source);
     let mut how = Renumbering::default();
     (how.start, how.step, how.lines) = (args.start, args.step, args.from..=args.to.unwrap_or(u16::MAX));
+    how.force = args.force;
 
     let outputs = Outputs::new(args.overwrite, [&args.file].into_iter().chain(&args.source.patch));
     let to_tape = args.output.as_ref().is_some_and(|path| is_tape(&path.to_string_lossy()));

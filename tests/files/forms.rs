@@ -5,14 +5,14 @@ use super::{Folder, zip};
 const HELLO: &[u8] = b"10 PRINT \"HELLO \";6*7\n";
 
 /// A folder with one of the files beside this one.
-fn with(path: &str) -> (Folder, &str) {
+pub(super) fn with(path: &str) -> (Folder, &str) {
     let bytes = std::fs::read(format!("{}/tests/files/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let name = path.rsplit('/').next().unwrap();
     (Folder::with(&[(name, &bytes)]), name)
 }
 
 /// The rows that a run prints, without LOAD's own and the report.
-fn printed(folder: &Folder, arguments: &str) -> String {
+pub(super) fn printed(folder: &Folder, arguments: &str) -> String {
     let screen = folder.run(&format!("run {arguments} --headless"), 0).0;
     let is_printed = |row: &&str| !row.is_empty() && !row.starts_with("Program: ") && !row.starts_with("Bytes: ");
     let rows: Vec<_> = screen.lines().filter(is_printed).collect();

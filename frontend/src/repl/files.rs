@@ -33,7 +33,7 @@ impl Files {
     pub fn opened(source: Option<&Source>) -> Self {
         let known = source.and_then(|source| {
             let (text, _) = source.text.as_ref()?;
-            Some(Known { name: source.file.clone(), bytes: text.clone().into(), identity: 0, is_original: true })
+            Some(Known { name: source.file.clone(), bytes: text.as_bytes().into(), identity: 0, is_original: true })
         });
         Self { current: source.map(|source| source.file.clone()), known: known.into_iter().collect() }
     }

@@ -1,12 +1,15 @@
 //! A user's file as a program: a listing, a web page, a tape, a recording, a snapshot, or a `.zip` of those.
 //! [`OpenOptions`] reads it, and [`Source::encode`] writes it out again in any format.
 
+mod damage;
 mod encode;
 mod names;
 mod open;
 mod recording;
 mod scan;
 mod zip;
+
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use sinclair_interpreter::{Content, Finding, Listing, Program, Tape, TextError};
@@ -17,10 +20,6 @@ pub use self::names::{extension, is_tape, stem};
 pub use self::open::{Entry, OpenOptions, Patch};
 pub use self::scan::{Contents, MOST_FILE, PassedOver};
 use crate::message::Message;
-
-/// What to say of a line that a web page has damaged.
-pub const LOST_TEXT: &str = "text was probably lost between a < and the next >, which a web page takes for a tag. \
-                             Write the lines out in a file, and give it with --patch";
 
 /// A program that is ready to run.
 #[derive(Clone, Debug)]
@@ -42,13 +41,14 @@ pub struct Source {
     /// If the tape was wound on, this is the block that it was wound to, and all of it.
     whole_tape: Option<(usize, Tape)>,
     /// For a text, this is all of it, and how it was read.
-    pub text: Option<(String, Listing)>,
+    pub text: Option<(Arc<str>, Listing)>,
 }
 
 impl Source {
     /// Gives its warnings and notes, for the user to be told once.
     pub fn messages(&self) -> Vec<Message> {
-        let warnings = self.warnings.iter().map(|warning| Message::warning(format_args!("{}: {warning}", self.file)));
+        let warnings = self.warnings.iter().cloned().chain(self.suspicions());
+        let warnings = warnings.map(|warning| Message::warning(format_args!("{}: {warning}", self.file)));
         warnings.chain(self.notes.iter().map(|note| Message::note(format_args!("{}: {note}", self.file)))).collect()
     }
 
@@ -88,25 +88,12 @@ impl Source {
     /// Gives what `sinclair check` finds in the program.
     pub fn findings(&self) -> Result<Vec<Finding>> {
         let program = self.program()?;
-        Ok(if self.text.as_ref().is_some_and(|text| text.1.is_page) { program.check_page() } else { program.check() })
+        Ok(self.text.as_ref().map_or_else(|| program.check(), |text| text.1.findings_of(&program)))
     }
 
     /// Gives the row of the text where a line stands.
     pub fn row_of(&self, line: u16) -> Option<usize> {
         self.text.as_ref().and_then(|text| text.1.row_of(line))
-    }
-
-    /// If a run that failed at `line` may have met text that a web page lost, says what happened and how to mend it.
-    pub fn damage_hint(&self, line: u16) -> Option<String> {
-        self.text.as_ref()?;
-        let findings = self.findings().ok()?;
-        let damaged = |finding: &&Finding| finding.is_lost_text;
-        // What a lost line would have set is missed further on.
-        let culprit = match findings.iter().filter(|finding| finding.line == line).max_by_key(damaged)? {
-            finding if finding.is_lost_text => finding,
-            _ => findings.iter().filter(damaged).rfind(|finding| finding.line < line)?,
-        };
-        Some(format!("line {} looks damaged ({}): {LOST_TEXT}", culprit.line, culprit.message))
     }
 
     /// Merges the lines of `text` over the program.

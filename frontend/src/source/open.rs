@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use sinclair_interpreter::{Content, Listing, Notation, Tape};
+use sinclair_language::listing::decode;
 use sinclair_machine::Model;
 
 use super::names::has_usual_extension;
 use super::{Source, extension, located, stem};
+
+const MARK: &str = "\u{feff}";
 
 /// How to read a file. Whatever is unset is told from the file itself.
 #[derive(Clone, Debug, Default)]
@@ -55,7 +58,10 @@ impl OpenOptions {
         let (same, others): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.file == chosen.file);
         let mut source = chosen.open(self.program.is_some())?;
         if self.program.is_none() {
-            let more = format!("the tape has {} more programs after this one; --program chooses", same.len());
+            let more = match source.text {
+                Some(_) => format!("this is the longest of the page's {} listings; --program chooses", same.len() + 1),
+                None => format!("the tape has {} more programs after this one; --program chooses", same.len()),
+            };
             source.notes.extend((!same.is_empty()).then_some(more));
             source.notes.extend(others.first().map(|other| format!("{} is left aside; --program chooses", other.file)));
         }
@@ -71,17 +77,17 @@ impl OpenOptions {
     }
 
     pub(super) fn entries_of_text(&self, file: &str, bytes: &[u8]) -> Result<Vec<Entry>> {
-        let text = str::from_utf8(bytes).map_err(|error| {
-            let row = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-            anyhow!("{file}:{row}: this is not UTF-8 text; save it as UTF-8, or name a tape .p, .tap or .tzx")
-        })?;
+        let text = decode(bytes).map_err(|error| anyhow!(located(file, &error)))?;
+        // A text that is changed in place keeps its byte-order mark.
+        let mark = if bytes.starts_with(MARK.as_bytes()) { MARK } else { "" };
+        let text: Arc<str> = [mark, &text].concat().into();
         let by_extension = match extension(file).as_str() {
             "b81" => Some((Model::Zx81, Notation::EightyOne)),
             "b82" => Some((Model::Zx48, Notation::EightyOne)),
             _ => None,
         };
         let (model, notation) = by_extension.unzip();
-        let listings = Listing::read(text, self.machine.or(model), self.notation.or(notation));
+        let listings = Listing::read(&text, self.machine.or(model), self.notation.or(notation));
         let entry = |listing: Listing| {
             let model = listing.program.model();
             let source = Source {
@@ -98,7 +104,7 @@ impl OpenOptions {
                     .collect(),
                 warnings: Vec::new(),
                 whole_tape: None,
-                text: Some((text.to_owned(), listing)),
+                text: Some((text.clone(), listing)),
             };
             Entry { file: file.to_owned(), name: source.name.clone(), on_tape: None, found: Ok(source.into()) }
         };
@@ -203,7 +209,18 @@ fn obvious(entries: &[Entry]) -> Option<usize> {
     let rank = |entry: &Entry| (!has_usual_extension(&entry.file), entry.found.is_err());
     let (index, first) = entries.iter().enumerate().min_by_key(|(_, entry)| rank(entry))?;
     let mut rivals = entries[index + 1..].iter().filter(|entry| rank(entry) == rank(first));
+    if html_listing(first).is_some() && rivals.clone().all(|rival| rival.file == first.file) {
+        // An article's other listings are mostly scraps that explain or change its main one.
+        let merit =
+            |entry| html_listing(entry).map(|listing| (listing.errors.is_empty(), listing.program.lines().count()));
+        let listings = entries.iter().enumerate().filter(|(_, entry)| entry.file == first.file);
+        return listings.rev().max_by_key(|(_, entry)| merit(entry)).map(|(index, _)| index);
+    }
     rivals.all(|rival| rival.on_tape.is_some() && rival.file == first.file).then_some(index)
+}
+
+fn html_listing(entry: &Entry) -> Option<&Listing> {
+    Some(&entry.found.as_ref().ok()?.text.as_ref()?.1).filter(|listing| listing.is_html)
 }
 
 /// Looks by number first, then by the program's name or its file's.

@@ -15,7 +15,7 @@ pub struct Original {
     /// The devices that it asks for.
     pub attachments: Vec<String>,
     /// If it came from a text, this is all of that text, and how it was read.
-    pub text: Option<(String, Listing)>,
+    pub text: Option<(Arc<str>, Listing)>,
 }
 
 /// An edited program. Its text is made only when it is asked for.

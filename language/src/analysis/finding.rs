@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use sinclair_machine::Model;
 
-use super::repairs::LOST_TEXT;
 use crate::listing;
 
+/// This is the help for a finding that is put down to lost text.
+pub const LOST_TEXT: &str = "text was probably lost between a < and the next >, which a web page takes for a tag. \
+                             Write the lines out in a file, and give it with --patch";
 /// This many bytes of text are shown on each side of a finding.
 const CONTEXT: usize = 200;
 

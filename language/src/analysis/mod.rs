@@ -10,13 +10,11 @@ mod finding;
 mod help;
 pub(crate) mod jumps;
 mod renumber;
-mod repairs;
 pub(crate) mod statements;
 pub(crate) mod variables;
 
 pub use self::diagnostic::Diagnostic;
 pub use self::dialect::{Dialect, Foreign};
-pub use self::finding::{Finding, Severity};
+pub use self::finding::{Finding, LOST_TEXT, Severity};
 pub use self::help::Help;
 pub use self::renumber::{RenumberError, Renumbering};
-pub use self::repairs::{Damage, LOST_TEXT, Repair};

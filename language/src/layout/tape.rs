@@ -1,19 +1,27 @@
 //! The blocks that the Spectrum and the TS2068 save. Each is a flag, the bytes, and the XOR of all those. A file is a
 //! block with a header and then a block of data.
 
+/// A header's block starts with this.
 pub const HEADER_FLAG: u8 = 0;
+/// A block of data starts with this.
 pub const DATA_FLAG: u8 = 255;
 /// The length of a header, without its block's flag and checksum.
 pub const HEADER_LENGTH: usize = 17;
+/// A name is padded to this many characters.
 pub const NAME_LENGTH: usize = 10;
 /// A starting line from here up means none.
 pub const NO_AUTOSTART: u16 = 0x8000;
 
+/// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileType {
+    /// It holds a program and its variables.
     Program,
+    /// It holds an array of numbers.
     Numbers,
+    /// It holds an array of characters.
     Characters,
+    /// It holds CODE or a SCREEN$.
     Bytes,
 }
 
@@ -24,10 +32,14 @@ impl FileType {
     }
 }
 
+/// What the block before a file's data says about it.
 #[derive(Clone, Copy, Debug)]
 pub struct Header {
+    /// This says what the file holds.
     pub file_type: FileType,
+    /// This is its name, padded with spaces.
     pub name: [u8; NAME_LENGTH],
+    /// Its data takes this many bytes.
     pub length: u16,
     /// This is a program's first line, or the address of bytes. For an array, its high byte is the name.
     pub start: u16,
@@ -51,6 +63,7 @@ impl Header {
         usize::from(self.length) + 2
     }
 
+    /// Gives it as a block, with its flag and checksum.
     pub fn to_block(self) -> Vec<u8> {
         let words = [self.length, self.start, self.program_length].map(u16::to_le_bytes);
         block(HEADER_FLAG, &[&[self.file_type as u8], self.name.as_slice(), words.as_flattened()].concat())
@@ -67,6 +80,7 @@ pub fn checksum(bytes: &[u8]) -> u8 {
     bytes.iter().fold(0, |sum, byte| sum ^ byte)
 }
 
+/// Gives `bytes` as a block, with a flag and a checksum.
 pub fn block(flag: u8, bytes: &[u8]) -> Vec<u8> {
     [&[flag], bytes, &[flag ^ checksum(bytes)]].concat()
 }

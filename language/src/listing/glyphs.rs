@@ -15,46 +15,46 @@ use crate::keyword::{Keyword, keywords};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Lexeme {
-    /// `\{201}`, `\{INK 2}`, `\{i2vi}`
+    /// This is such as `\{201}`, `\{INK 2}`, `\{i2vi}`.
     #[regex(r"\\\{[0-9A-Za-z ,.+-]*\}")]
     Braced,
-    /// `\#065`
+    /// This is such as `\#065`.
     #[regex(r"\\#[0-9]{3}")]
     Decimal,
-    /// `\156`
+    /// This is such as `\156`.
     #[regex(r"\\1[2-6][0-9]")]
     Code,
-    /// `\C9`
+    /// This is such as `\C9`.
     #[regex(r"\\[0-9A-Fa-f]{2}")]
     Hex,
-    /// `\_A`
+    /// This is such as `\_A`.
     #[regex(r"\\_[A-Ua-u]")]
     Underscored,
-    /// A mosaic such as `\:'`, or one of the ZX81's greys.
+    /// This is a mosaic such as `\:'`, or one of the ZX81's greys.
     #[regex(r"\\(['.: ]{2}|[!|][:.']|##|,,|~~|@@|;;|!!|\|\|)")]
     Pair,
-    /// `\a`, `\*`, `\\`
+    /// This is such as `\a`, `\*`, `\\`.
     #[regex(r"\\[ -~]")]
     Escaped,
-    /// `%A`
+    /// This is such as `%A`.
     #[regex(r"%[ -~£]")]
     Percent,
-    /// `[A]`, `[,,]`, `[201]`, `[PRINT]`
+    /// This is such as `[A]`, `[,,]`, `[201]`, `[PRINT]`.
     #[regex(r"\[([ -~£▒]|,,|~~|[0-9A-Za-z$<>=*]{2,7})\]")]
     Bracketed,
-    /// `[HEX:2A,0C]`, `[DEC:..]`, `[BIN:..]`
+    /// This is such as `[HEX:2A,0C]`, `[DEC:..]`, `[BIN:..]`.
     #[regex(r"\[(HEX|DEC|BIN):[0-9A-Fa-f ,;:/-]*\]")]
     Values,
-    /// `[!block=20]`
+    /// This is such as `[!block=20]`.
     #[regex(r"\[!block *= *[0-9]{1,4}\]")]
     Block,
-    /// `@C9`
+    /// This is such as `@C9`.
     #[regex(r"@[0-9A-Fa-f]{2}")]
     At,
-    /// The grey that bastop's lister writes without its backslash.
+    /// This is the grey that bastop's lister writes without its backslash.
     #[token("@@")]
     BareGrey,
-    /// `{A}`, `{AT 2,3}`
+    /// This is such as `{A}`, `{AT 2,3}`.
     #[regex(r"\{[0-9A-Za-z ,()+-]{1,12}\}")]
     Curly,
     Character,
@@ -64,13 +64,13 @@ pub(super) enum Lexeme {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Glyph {
     pub code: u8,
-    /// The ASCII character that was typed for it. Escapes and graphics have 0, so they never spell a keyword.
+    /// This is the ASCII character that was typed for it. Escapes and graphics have 0, so they never spell a keyword.
     pub key: u8,
     /// It is written from this offset of the text.
     pub at: usize,
     /// It is written up to this offset.
     pub end: usize,
-    /// False for a character that the machine lacks. Its code is then a question mark's.
+    /// This is false for a character that the machine lacks. Its code is then a question mark's.
     pub is_known: bool,
 }
 
@@ -129,7 +129,7 @@ fn typed(family: Family, notation: Notation, character: char) -> Option<u8> {
     }
 }
 
-/// The codes of the escape that starts `text`, and its length.
+/// Gives the codes of the escape that starts `text`, and its length.
 fn escape(model: Model, notation: Notation, text: &str) -> Option<(Vec<u8>, usize)> {
     let meaning = |lexeme, text: &str| {
         let codes = match (lexeme, model.family()) {
@@ -157,7 +157,7 @@ fn escape(model: Model, notation: Notation, text: &str) -> Option<(Vec<u8>, usiz
     })
 }
 
-/// A block graphic from its left and right columns: `'` top, `.` bottom, `:` both.
+/// Gives a block graphic from its left and right columns: `'` top, `.` bottom, `:` both.
 fn mosaic(family: Family, columns: &[u8]) -> Option<u8> {
     let column = |index: usize| b" '.:".iter().position(|dots| Some(dots) == columns.get(index)).map(|bits| bits as u8);
     let (left, right) = (column(0)?, column(1)?);
@@ -236,7 +236,7 @@ fn udg(letter: u8) -> Option<u8> {
     (b'A'..=b'U').contains(&letter).then(|| FIRST_UDG + (letter - b'A'))
 }
 
-/// What stands between `\{` and `}`.
+/// Reads what stands between `\{` and `}`.
 fn braced(model: Model, notation: Notation, inside: &str) -> Option<Vec<u8>> {
     let family = model.family();
     let byte = |digits, radix| u8::from_str_radix(digits, radix).ok().map(|code| vec![code]);
@@ -254,7 +254,7 @@ fn braced(model: Model, notation: Notation, inside: &str) -> Option<Vec<u8>> {
     }
 }
 
-/// `0x` and the five bytes, or a number in decimal.
+/// Reads `0x` and the five bytes, or a number in decimal.
 fn hidden_number(model: Model, text: &str) -> Option<[u8; 5]> {
     match text.strip_prefix("0x") {
         Some(digits) if digits.len() == 10 => u64::from_str_radix(digits, 16).ok()?.to_be_bytes()[3..].try_into().ok(),
@@ -266,7 +266,7 @@ fn hidden_number(model: Model, text: &str) -> Option<[u8; 5]> {
 const CONTROLS: [&str; 8] = ["INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "AT", "TAB"];
 const INK_CONTROL: u8 = 16;
 
-/// `INK 2` or `AT 3,4`.
+/// Reads such as `INK 2` or `AT 3,4`.
 fn control(text: &str) -> Option<Vec<u8>> {
     let (name, operands) = text.split_once(' ')?;
     let index = CONTROLS.iter().position(|control| control.eq_ignore_ascii_case(name))?;
@@ -275,7 +275,7 @@ fn control(text: &str) -> Option<Vec<u8>> {
     (codes.len() == if index < 6 { 2 } else { 3 }).then_some(codes)
 }
 
-/// Controls run together, such as `i2vi` or `a3,4`. Each has one letter, in the order of [`CONTROLS`].
+/// Reads controls that run together, such as `i2vi` or `a3,4`. Each has one letter, in the order of [`CONTROLS`].
 fn basin_controls(text: &str) -> Option<Vec<u8>> {
     let text = text.replace("vi", "v1").replace("vn", "v0");
     let letters = text.matches(|letter: char| letter.is_ascii_alphabetic());
@@ -291,7 +291,7 @@ fn basin_controls(text: &str) -> Option<Vec<u8>> {
     Some(codes)
 }
 
-/// What stands between bas2tap's `{` and `}`.
+/// Reads what stands between bas2tap's `{` and `}`.
 pub(super) fn bas2tap(inside: &str) -> Option<Vec<u8>> {
     let code = match inside.to_ascii_uppercase().as_bytes() {
         b"(C)" => Some(COPYRIGHT),

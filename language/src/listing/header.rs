@@ -22,9 +22,9 @@ pub(super) const VARIABLES_START: &str = "variables-start";
 pub(super) const TAIL: &str = "after-lines";
 const ATTACH: &str = "attach";
 
-/// Two spaces read as a number: what BASin writes for a program that does not start by itself.
+/// This is two spaces read as a number, which BASin writes for a program that does not start by itself.
 const BASIN_NO_AUTOSTART: u16 = 8224;
-/// Directives of bastop and zx81-decompile that set up memory which a program does not carry.
+/// These directives of bastop and zx81-decompile set up memory which a program does not carry.
 const UNUSED: [&str; 6] = ["#!dfile", "#!system-vars", "#SYSVARS=", "#D_FILE=", "#WORKSPACE=", "#VARS"];
 
 #[derive(Default)]

@@ -14,12 +14,12 @@ pub struct Listed {
     pub offsets: Vec<usize>,
 }
 
-/// A stored line, without its number, as people read it: no hidden numbers and no terminator.
+/// Gives a stored line, without its number, as people read it: no hidden numbers and no terminator.
 pub fn line_text(model: Model, body: &[u8]) -> String {
     list(model, body).text
 }
 
-/// As [`line_text`], with the place of each byte.
+/// Does as [`line_text`], with the place of each byte.
 pub fn list(model: Model, body: &[u8]) -> Listed {
     let line = body.strip_suffix(&[charset::newline(model.family())]).unwrap_or(body);
     let mut listed = write(model, line, &vec![false; line.len()], false);
@@ -74,7 +74,7 @@ pub(super) fn write(model: Model, line: &[u8], escaped: &[bool], shows_hidden: b
     Listed { text, offsets }
 }
 
-/// Whether a space goes before a keyword, and after it.
+/// Says whether a space goes before a keyword, and after it.
 fn spacing(model: Model, keyword: Keyword) -> (bool, bool) {
     use Keyword::*;
     match keyword {
@@ -88,7 +88,7 @@ pub(super) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02X}")).collect()
 }
 
-/// Codes as characters of the plain form, with no token spelled out.
+/// Gives codes as characters of the plain form, with no token spelled out.
 pub fn characters(family: Family, codes: &[u8]) -> String {
     let shown = |&code: &u8| match charset::text(family, code) {
         Some(text) if text != "\\" => text.to_owned(),

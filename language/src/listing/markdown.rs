@@ -11,7 +11,7 @@ use super::shape::count_quotes;
 use super::tokens::leading_command;
 
 const FENCE: &str = "```";
-/// How many things that look like the start of a line one line may hold.
+/// One line may hold this many things that look like the start of another.
 const LOOK_BACK: usize = 64;
 
 pub(super) fn is_markdown(text: &str) -> bool {
@@ -21,7 +21,7 @@ pub(super) fn is_markdown(text: &str) -> bool {
         || text.lines().any(|row| row.starts_with(FENCE))
 }
 
-/// Where a heading of two words stands, whatever kind of space is between them.
+/// Finds where a heading of two words stands, whatever kind of space is between them.
 fn heading(page: &str, [first, second]: [&str; 2]) -> Option<usize> {
     let mut places = page.match_indices(first).map(|found| found.0);
     places.find(|&at| page[..at].trim_end().ends_with('#') && page[at + first.len()..].trim_start().starts_with(second))
@@ -93,13 +93,13 @@ pub(super) fn split_run(run: &Row) -> Vec<Row> {
 struct Start {
     at: usize,
     number: u32,
-    /// How many quotes come before it.
+    /// This many quotes come before it.
     quotes: usize,
     is_remark: bool,
     is_in_capitals: bool,
 }
 
-/// Every number that has a command after it, and then the end of the text.
+/// Gives every number that has a command after it, and then the end of the text.
 fn possible_starts(text: &str) -> Vec<Start> {
     let (mut starts, mut at, mut quotes) = (Vec::<Start>::new(), 0, 0);
     for word in text.split_inclusive(' ') {

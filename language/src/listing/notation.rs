@@ -11,38 +11,38 @@ use super::glyphs::{Lexeme, lexemes};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notation {
-    /// Unicode blocks, `[A]` for inverse, `\a` for a user-defined graphic and `\{n}` for any byte.
+    /// This has Unicode blocks, `[A]` for inverse, `\a` for a user-defined graphic and `\{n}` for any byte.
     Plain,
-    /// The plain form taken to the letter: no other spellings, and lines stay in the order written.
+    /// This is the plain form taken to the letter: no other spellings, and lines stay in the order written.
     Exact,
-    /// ZX81, `[A]` for inverse and `#` for a byte that was lost.
+    /// This is for the ZX81, with `[A]` for inverse and `#` for a byte that was lost.
     P2txt,
-    /// ZX81, `%A` for inverse, `#` for the pound sign and `\C9` for any byte.
+    /// This is for the ZX81, with `%A` for inverse, `#` for the pound sign and `\C9` for any byte.
     Zxtext2p,
-    /// As zxtext2p, and on the Spectrum `\_A` for a user-defined graphic and `\C9` for any byte.
+    /// This is like zxtext2p, and on the Spectrum `\_A` for a user-defined graphic and `\C9` for any byte.
     EightyOne,
-    /// EightyOne's other mode for the ZX81: `@C9` and `[HEX:C9]`, and lower case in a string is inverse.
+    /// This is EightyOne's other mode for the ZX81. It has `@C9` and `[HEX:C9]`, and lower case in a string is inverse.
     ZxToken,
-    /// As zxtext2p, with `\!!` and `\||` for the greys.
+    /// This is like zxtext2p, with `\!!` and `\||` for the greys.
     Basically,
-    /// Backslash escapes and labels. On the ZX81, lower case in a string is inverse.
+    /// This has backslash escapes and labels. On the ZX81, lower case in a string is inverse.
     Zmakebas,
-    /// Spectrum, the escapes of zmakebas with every space kept.
+    /// This is for the Spectrum, and has the escapes of zmakebas with every space kept.
     Listbasic,
-    /// Spectrum, with `Auto` and `Var` lines, `\#065` and `\{i2vi}`.
+    /// This is for the Spectrum, with `Auto` and `Var` lines, `\#065` and `\{i2vi}`.
     Basin,
-    /// Spectrum, `{A}` and `{INK 2}`.
+    /// This is for the Spectrum, with `{A}` and `{INK 2}`.
     Bas2tap,
 }
 
 use Notation::*;
 
 impl Notation {
-    /// Every notation.
+    /// These are all the notations.
     pub const ALL: &[Self] =
         &[Plain, Exact, P2txt, Zxtext2p, EightyOne, ZxToken, Basically, Zmakebas, Listbasic, Basin, Bas2tap];
 
-    /// The name that the command line and a `# notation:` line use.
+    /// Gives the name that the command line and a `# notation:` line use.
     pub const fn name(self) -> &'static str {
         match self {
             Plain => "plain",
@@ -64,7 +64,7 @@ impl Notation {
         matches!(self, Zxtext2p | Basically | Zmakebas)
     }
 
-    /// On the ZX81, in strings and REM.
+    /// This holds only on the ZX81, in strings and REM.
     pub(super) fn inverts_lower_case(self) -> bool {
         matches!(self, P2txt | ZxToken | Zmakebas)
     }
@@ -102,12 +102,12 @@ impl FromStr for Notation {
 /// What the layout of a file shows, apart from its escapes.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Habits {
-    /// Labels, continued rows or keywords in lower case: written by hand for a converter.
+    /// Labels, continued rows or keywords in lower case show that it was written by hand for a converter.
     pub is_free: bool,
     pub has_basin_header: bool,
 }
 
-/// The notation that `bodies` are written in, and what had to be assumed if they don't settle it.
+/// Gives the notation that `bodies` are written in, and what had to be assumed if they don't settle it.
 pub(super) fn detect(family: Family, bodies: &[&str], habits: Habits) -> (Notation, Option<&'static str>) {
     let escapes: Vec<_> = bodies.iter().flat_map(|body| lexemes(body)).collect();
     match family {

@@ -9,7 +9,7 @@ use crate::keyword::Keyword;
 use crate::number::Arithmetic;
 use crate::profile::{Firmware, Profile};
 
-/// What ends the Spectrum's edit line, after its ENTER.
+/// This ends the Spectrum's edit line, after its ENTER.
 const END_MARKER: u8 = 0x80;
 
 /// A number that five bytes cannot hold.
@@ -104,9 +104,9 @@ enum Place {
     Expression,
     FunctionName,
     Parameters,
-    /// Just after a tape command of the TS2068, where a `*` makes it a device command.
+    /// This is just after a tape command of the TS2068, where a `*` makes it a device command.
     TapeCommand,
-    /// In a device command of the TS2068, which is checked up to its first or second comma.
+    /// This is in a device command of the TS2068, which is checked up to its first or second comma.
     Device {
         commas: u8,
         depth: u16,

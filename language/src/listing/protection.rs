@@ -24,7 +24,7 @@ pub(super) fn true_length(model: Model, stated: usize, rest: &[u8]) -> usize {
         None => true,
         // The line may have swallowed those after it.
         Some(claimed) if claimed.last() == Some(&Codes::of(model).newline) => {
-            next.is_some_and(|(stated, _)| Some(stated) == next_length)
+            length < stated && next.is_some_and(|(stated, _)| Some(stated) == next_length)
         }
         Some(_) if is_whole_line(&rest[stated..]) => false,
         Some(_) => next_length.is_some() || after.is_empty() || next.is_none() && !is_remark(model, rest),

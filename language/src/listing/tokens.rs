@@ -13,7 +13,7 @@ use super::notation::Notation;
 use crate::charset::{self, INVERSE, QUOTE_IMAGE};
 use crate::keyword::{Keyword, keywords};
 
-/// Other spellings of commands. A space in one stands for any number, or none.
+/// These are other spellings of commands. A space in one stands for any number, or none.
 const OTHER_SPELLINGS: [(Keyword, &str); 7] = [
     (Keyword::GoTo, "GO TO"),
     (Keyword::GoSub, "GO SUB"),
@@ -27,13 +27,13 @@ const OTHER_SPELLINGS: [(Keyword, &str); 7] = [
 /// How freely keywords may be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Freedom {
-    /// In capitals, as the machine lists them, with no letter on either side.
+    /// They are in capitals, as the machine lists them, with no letter on either side.
     Listed,
-    /// In either case and in any spelling.
+    /// They may be in either case and in any spelling.
     Spelled,
-    /// And running into the next word, where only a keyword can stand: `FORI=1TON`.
+    /// They may also run into the next word, where only a keyword can stand: `FORI=1TON`.
     Joined,
-    /// And even inside a word, if it is an operator: `IFA=BTHENSTOP`.
+    /// An operator may even stand inside a word: `IFA=BTHENSTOP`.
     Buried,
 }
 
@@ -45,11 +45,11 @@ pub(super) struct Dialect {
     pub has_lower_case: bool,
     /// The file gives VAL a token by its code, so where it writes letters it means letters.
     pub spells_tokens: bool,
-    /// The variables that the file assigns to, as it writes them. These stay names whatever they spell.
+    /// The file assigns to these words, written so. They stay names whatever they spell.
     names: HashSet<String>,
     /// These are the same in capitals.
     names_in_capitals: HashSet<String>,
-    /// Code, keyword, spelling and whether it is the machine's own; the longest first.
+    /// Each has a code, keyword and spelling, and says whether that is the machine's own. The longest come first.
     spellings: Vec<(u8, Keyword, &'static str, bool)>,
 }
 
@@ -98,7 +98,7 @@ impl Dialect {
     }
 }
 
-/// Whether a keyword follows a value.
+/// Says whether a keyword follows a value.
 fn is_operator(keyword: Keyword) -> bool {
     matches!(keyword, Keyword::And | Keyword::Or | Keyword::Then | Keyword::To | Keyword::Step)
 }
@@ -115,7 +115,7 @@ struct Reading<'a> {
     dialect: &'a Dialect,
     freedom: Freedom,
     keeps_names: bool,
-    /// Drops spaces after closing brackets. The ZX81 refuses `(A) +1`.
+    /// This drops spaces after closing brackets. The ZX81 refuses `(A) +1`.
     closes_up: bool,
     glyphs: &'a [Glyph],
 }
@@ -189,7 +189,7 @@ impl Reading<'_> {
         out
     }
 
-    /// The `0x1F` that zmakebas allows after BIN, in decimal, and its end.
+    /// Gives the `0x1F` that zmakebas allows after BIN, in decimal, and its end.
     fn hex_literal(&self, at: usize) -> Option<(String, usize)> {
         if self.dialect.notation == Notation::Exact || [self.key(at), self.key(at + 1)] != *b"0x" {
             return None;
@@ -241,7 +241,7 @@ impl Reading<'_> {
         at + 1
     }
 
-    /// A character of a string or REM.
+    /// Gives a character as a string or REM holds it.
     fn as_text(&self, glyph: Glyph) -> Glyph {
         let lower_case_is_inverse =
             self.dialect.notation.inverts_lower_case() && self.dialect.model.family() == Family::Zx81;
@@ -253,7 +253,7 @@ impl Reading<'_> {
         at > 0 && self.key(at - 1).is_ascii_alphabetic()
     }
 
-    /// The end of the word at `at`, if it is one of the file's variables.
+    /// Gives the end of the word at `at`, if it is one of the file's variables.
     fn name_at(&self, at: usize, expected: Expected) -> Option<usize> {
         let starts_word = self.key(at).is_ascii_alphabetic() && (at == 0 || !self.key(at - 1).is_ascii_alphanumeric());
         if !self.keeps_names || !starts_word {
@@ -290,7 +290,7 @@ impl Reading<'_> {
         (self.key(at).is_ascii_alphanumeric() || b"(\".".contains(&self.key(at))) && !is_operator
     }
 
-    /// The code of the keyword that starts at `at`, the keyword, and its end.
+    /// Gives the code of the keyword that starts at `at`, the keyword, and its end.
     fn keyword_at(&self, at: usize, expected: Expected, follows_keyword: bool) -> Option<(u8, Keyword, usize)> {
         let (glyph, model) = (self.glyphs.get(at)?, self.dialect.model);
         if self.name_at(at, expected).is_some() {
@@ -332,7 +332,7 @@ impl Reading<'_> {
         })
     }
 
-    /// The end of `spelling`, if it stands at `at` in either case.
+    /// Gives the end of `spelling`, if it stands at `at` in either case.
     fn spelled(&self, at: usize, spelling: &str) -> Option<usize> {
         spelling.bytes().try_fold(at, |at, letter| match letter {
             b' ' => Some(self.skip_spaces(at)),
@@ -354,13 +354,13 @@ fn only_starts_statements(keyword: Keyword) -> bool {
     keyword.is_command() && !matches!(keyword, Ink | Paper | Flash | Bright | Inverse | Over | Data)
 }
 
-/// The glyphs of an edit line, whose letters may spell keywords.
+/// Gives the glyphs of an edit line, whose letters may spell keywords.
 pub(super) fn glyphs_of(family: Family, bytes: &[u8]) -> Vec<Glyph> {
     let glyph = |(at, &code)| Glyph { code, key: charset::ascii(family, code), at, end: at + 1, is_known: true };
     bytes.iter().enumerate().map(glyph).collect()
 }
 
-/// The command of any machine that starts `text`, as it is written there. If `may_join`, a letter may follow it.
+/// Gives the command of any machine that starts `text`, as it is written there. If `may_join`, a letter may follow it.
 pub(super) fn leading_command(text: &str, may_join: bool) -> Option<&str> {
     let text = text.trim_start();
     static COMMANDS: LazyLock<Vec<&str>> = LazyLock::new(|| {

@@ -81,7 +81,7 @@ fn without_ordinary_numbers(model: Model, line: &[u8]) -> Vec<u8> {
     kept.flat_map(|piece| &line[piece.range]).copied().collect()
 }
 
-/// Text whose tokens are exactly `bytes`.
+/// Gives text whose tokens are exactly `bytes`.
 fn spell(dialect: &Dialect, bytes: &[u8]) -> String {
     let model = dialect.model;
     let mut escaped: Vec<_> = bytes.iter().map(|&code| charset::ascii(model.family(), code) == b'\\').collect();

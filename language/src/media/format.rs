@@ -9,17 +9,27 @@ use crate::listing;
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
+    /// This is a ZX81's memory, with or without a name before it.
     P,
+    /// This is EightyOne's tape of several ZX81 programs.
     T81,
+    /// This is a Spectrum's blocks, each after its length.
     Tap,
+    /// This is a tape of either family, with its timings.
     Tzx,
+    /// This is one file from a +3 disk, with its header.
     Plus3Dos,
+    /// This is a snapshot that keeps the program counter on its stack.
     Sna,
+    /// This is a snapshot, which may be compressed.
     Z80,
+    /// This is a snapshot in chunks.
     Szx,
     /// Sound, as WAV, FLAC or MP3.
     Recording,
+    /// This is an archive of other files.
     Zip,
+    /// This is a listing or a page.
     Text,
     /// A Sinclair file of a kind that is not run. The words say what it is.
     Unsupported(&'static str),
@@ -171,7 +181,9 @@ impl Format {
 /// Text has next to no control codes, and none at all if its name says that it is something else.
 fn is_text(bytes: &[u8], is_named_otherwise: bool) -> bool {
     let start = &bytes[..bytes.len().min(4096)];
-    let controls = start.iter().filter(|&&byte| byte < b' ' && !b"\t\n\r\x0C\x1A".contains(&byte)).count();
+    // A text may have been copied from a terminal, with its escapes and bells.
+    let usual: &[u8] = if is_named_otherwise { b"\t\n\r\x0C\x1A" } else { b"\t\n\r\x0C\x1A\x1B\x07" };
+    let controls = start.iter().filter(|&&byte| byte < b' ' && !usual.contains(&byte)).count();
     if is_named_otherwise { controls == 0 } else { controls <= 1 + start.len() / 200 }
 }
 

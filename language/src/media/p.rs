@@ -12,6 +12,7 @@ use crate::layout::zx81::{
 };
 use crate::layout::{Byte, Word, variable};
 use crate::listing::{self, Line, Program};
+use crate::profile::{Firmware, Profile};
 
 /// An image starts at this address.
 const START: usize = VERSN.0 as usize;
@@ -156,7 +157,10 @@ pub(super) fn image(program: &Program) -> Vec<u8> {
         &mut system,
         &[(MEM, MEMBOT.0.into()), (LAST_K, 0xFFFF), (T_ADDR, 3213), (FRAMES, 0xFFFF), (S_POSN, 24 << 8 | 33)],
     );
-    let margin = if program.model() == Model::Ts1000 { 31 } else { 55 };
+    let margin = match &Profile::of(program.model()).firmware {
+        Firmware::Zx81(quirks) => quirks.margin,
+        Firmware::Spectrum(_) => 0,
+    };
     for (Byte(address), value) in [(DF_SZ, 2), (MARGIN, margin), (PR_CC, 188), (CDFLAG, 64), (PRBUFF.byte(32), NEWLINE)]
     {
         system[usize::from(address) - START] = value;

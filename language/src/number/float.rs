@@ -5,10 +5,10 @@ use std::hint::{cold_path, select_unpredictable};
 
 use super::{Fault, Number, SIGN};
 
-/// The exponent of the numbers from a half up to one.
+/// This is the exponent of the numbers from a half up to one.
 pub(super) const BIAS: u8 = 0x80;
 
-/// The exponent at which the mantissa's last bit is worth one.
+/// This is the exponent at which the mantissa's last bit is worth one.
 pub(super) const ALL_WHOLE: u8 = BIAS + 32;
 
 #[inline]
@@ -44,7 +44,7 @@ pub(super) fn shift_right(value: i64, places: u32) -> i64 {
 /// A number taken apart, with no limit on its exponent.
 #[derive(Clone, Copy)]
 struct Unpacked {
-    /// With its sign.
+    /// The mantissa carries the sign.
     mantissa: i64,
     exponent: i32,
 }
@@ -113,8 +113,8 @@ pub(super) fn add(a: Number, b: Number) -> Result<Number, Fault> {
     }
 }
 
-/// A Chebyshev series summed with no checks of range, for the functions' own coefficients and an `x` for which none can
-/// fail.
+/// Gives a Chebyshev series summed with no checks of range, for the functions' own coefficients and an `x` for which
+/// none can fail.
 #[inline]
 pub(super) fn series(x: Number, coefficients: &[Number]) -> Option<Number> {
     if !(BIAS - 32..=BIAS + 1).contains(&x.exponent()) {

@@ -11,7 +11,7 @@ const LOG2_E: Number = Number(0x81_38AA_3B29);
 const FOUR_FIFTHS: Number = Number(0x80_4CCC_CCCD);
 const TWO_AND_A_HALF: Number = Number(0x82_2000_0000);
 
-/// 2^w, for w from 0 to 1. Each series has its highest term first.
+/// This series gives 2^w, for w from 0 to 1. Each series has its highest term first.
 pub(super) const EXP_SERIES: [Number; 8] = [
     Number(0x63_3600_0000),
     Number(0x68_6566_0000),
@@ -23,7 +23,7 @@ pub(super) const EXP_SERIES: [Number; 8] = [
     Number(0x81_3A7E_F8CF),
 ];
 
-/// LN (1+d) / d, for d from -0.2 to 0.6.
+/// This series gives LN (1+d) / d, for d from -0.2 to 0.6.
 pub(super) const LN_SERIES: [Number; 12] = [
     Number(0x61_AC00_0000),
     Number(0x64_0900_0000),
@@ -39,7 +39,7 @@ pub(super) const LN_SERIES: [Number; 12] = [
     Number(0x80_6E23_8093),
 ];
 
-/// The sine of w right angles, over w, for w from -1 to 1.
+/// This series gives the sine of w right angles, over w, for w from -1 to 1.
 pub(super) const SIN_SERIES: [Number; 6] = [
     Number(0x64_E600_0000),
     Number(0x6C_1F0B_0000),
@@ -49,7 +49,7 @@ pub(super) const SIN_SERIES: [Number; 6] = [
     Number(0x81_235D_1BEA),
 ];
 
-/// ATN w / w, for w from -1 to 1.
+/// This series gives ATN w / w, for w from -1 to 1.
 pub(super) const ATN_SERIES: [Number; 12] = [
     Number(0x60_B200_0000),
     Number(0x63_0E00_0000),
@@ -66,6 +66,7 @@ pub(super) const ATN_SERIES: [Number; 12] = [
 ];
 
 impl Arithmetic {
+    /// Gives PI.
     pub fn pi(self) -> Number {
         PI
     }
@@ -81,6 +82,7 @@ impl Arithmetic {
         self.subtract(latest, oldest)
     }
 
+    /// Gives EXP.
     pub fn exp(self, n: Number) -> Result<Number, Fault> {
         let power_of_two = self.multiply(self.restack(n), LOG2_E)?;
         let whole = self.int(power_of_two)?;
@@ -96,6 +98,7 @@ impl Arithmetic {
         }
     }
 
+    /// Gives LN, which needs a positive number.
     pub fn ln(self, n: Number) -> Result<Number, Fault> {
         let n = self.restack(n);
         if !self.is_positive(n) {
@@ -109,7 +112,7 @@ impl Arithmetic {
         self.add(self.multiply(power_of_two, LN_2)?, self.multiply(excess, self.own_series(x, &LN_SERIES)?)?)
     }
 
-    /// Goes by way of LN, so a negative `base` is invalid whatever the power.
+    /// Raises `base` to a power. It goes by way of LN, so a negative `base` is invalid whatever the power.
     pub fn power(self, base: Number, power: Number) -> Result<Number, Fault> {
         if !self.is_zero(base) {
             self.exp(self.multiply(power, self.ln(base)?)?)
@@ -122,11 +125,12 @@ impl Arithmetic {
         }
     }
 
+    /// Gives SQR, as the power of a half.
     pub fn sqr(self, n: Number) -> Result<Number, Fault> {
         if self.is_zero(n) { Ok(n) } else { self.power(n, Number::HALF) }
     }
 
-    /// The angle from -1 to 1 right angles that has the same sine, and whether the cosine is negative.
+    /// Gives the angle from -1 to 1 right angles that has the same sine, and whether the cosine is negative.
     pub fn reduce_angle(self, radians: Number) -> Result<(Number, bool), Fault> {
         let turns = self.multiply(self.restack(radians), TURNS_PER_RADIAN)?;
         let part_turn = self.subtract(turns, self.int(self.add(turns, Number::HALF)?)?)?;
@@ -139,20 +143,24 @@ impl Arithmetic {
         Ok((if angle.is_negative() { reflected } else { self.negate(reflected) }, true))
     }
 
+    /// Gives SIN of an angle in radians.
     pub fn sin(self, n: Number) -> Result<Number, Fault> {
         self.odd_series(self.reduce_angle(n)?.0, &SIN_SERIES)
     }
 
+    /// Gives COS of an angle in radians.
     pub fn cos(self, n: Number) -> Result<Number, Fault> {
         let (angle, negative) = self.reduce_angle(n)?;
         let complement = self.less_one(self.abs(angle))?;
         self.odd_series(if negative { complement } else { self.negate(complement) }, &SIN_SERIES)
     }
 
+    /// Gives TAN of an angle in radians.
     pub fn tan(self, n: Number) -> Result<Number, Fault> {
         self.divide(self.sin(n)?, self.cos(n)?)
     }
 
+    /// Gives ATN, in radians.
     pub fn atn(self, n: Number) -> Result<Number, Fault> {
         let n = self.restack(n);
         let (start, tangent) = if n.exponent() <= BIAS {
@@ -164,12 +172,13 @@ impl Arithmetic {
         self.add(start, self.odd_series(tangent, &ATN_SERIES)?)
     }
 
-    /// Found from the tangent of half the angle.
+    /// Gives ASN, which is found from the tangent of half the angle.
     pub fn asn(self, n: Number) -> Result<Number, Fault> {
         let cosine = self.sqr(self.negate(self.less_one(self.multiply(n, n)?)?))?;
         self.double(self.atn(self.divide(n, self.add(cosine, self.whole(1))?)?)?)
     }
 
+    /// Gives ACS, in radians.
     pub fn acs(self, n: Number) -> Result<Number, Fault> {
         Ok(self.negate(self.subtract(self.asn(n)?, Number::HALF_PI)?))
     }
@@ -178,7 +187,7 @@ impl Arithmetic {
         float::series(x, coefficients).map_or_else(|| self.series(x, coefficients), Ok)
     }
 
-    /// `w` times a series in its square.
+    /// Gives `w` times a series in its square.
     fn odd_series(self, w: Number, coefficients: &[Number]) -> Result<Number, Fault> {
         let x = self.less_one(self.double(self.multiply(w, w)?)?)?;
         self.multiply(w, self.own_series(x, coefficients)?)

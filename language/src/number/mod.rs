@@ -33,48 +33,55 @@ use std::fmt;
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Number(u64);
 
-/// The top bit of the second byte, in both the floating and the small-integer form.
+/// This is the top bit of the second byte, in both the floating and the small-integer form.
 const SIGN: u64 = 1 << 31;
 
 impl Number {
+    /// This is 0, which has the same bytes in both forms.
     pub const ZERO: Self = Self(0);
+    /// This is exactly 0.5.
     pub const HALF: Self = Self(0x80_0000_0000);
+    /// This is PI/2, as the ROMs have it.
     pub const HALF_PI: Self = Self(0x81_490F_DAA2);
 
+    /// Makes a number from its bytes, in their order in memory.
     #[inline]
     pub const fn from_bytes([exponent, a, b, c, d]: [u8; 5]) -> Self {
         Self((exponent as u64) << 32 | u32::from_be_bytes([a, b, c, d]) as u64)
     }
 
+    /// Gives its bytes, in their order in memory.
     #[inline]
     pub const fn to_bytes(self) -> [u8; 5] {
         let [a, b, c, d] = (self.0 as u32).to_be_bytes();
         [self.exponent(), a, b, c, d]
     }
 
-    /// The host moves one byte and four faster than five at once.
+    /// Reads a number from memory. The host moves one byte and four faster than five at once.
     #[inline(always)]
     pub const fn load([exponent, rest @ ..]: &[u8; 5]) -> Self {
         Self((*exponent as u64) << 32 | u32::from_be_bytes(*rest) as u64)
     }
 
+    /// Writes it to memory.
     #[inline(always)]
     pub const fn store(self, [exponent, rest @ ..]: &mut [u8; 5]) {
         (*exponent, *rest) = (self.exponent(), (self.0 as u32).to_be_bytes());
     }
 
-    /// Whether the first four bytes are zero. [`Arithmetic::is_zero`] also knows a ZX81's POKEd zeros.
+    /// Says whether the first four bytes are zero. [`Arithmetic::is_zero`] also knows a ZX81's POKEd zeros.
     #[inline]
     pub const fn is_zero(self) -> bool {
         self.0 >> 8 == 0
     }
 
+    /// Says whether its sign bit is set.
     #[inline]
     pub const fn is_negative(self) -> bool {
         self.0 & SIGN != 0
     }
 
-    /// Whether the exponent byte is zero, which on a ZX81 holds for zero alone.
+    /// Says whether the exponent byte is zero, which on a ZX81 holds for zero alone.
     #[inline]
     pub const fn is_small_integer(self) -> bool {
         self.0 >> 32 == 0
@@ -100,24 +107,31 @@ impl fmt::Debug for Number {
 /// Why a calculation has no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
-    /// Report 6.
+    /// The result is too big, which gives report 6.
     TooBig,
-    /// Report A.
+    /// The function cannot take that argument, which gives report A.
     InvalidArgument,
 }
 
 /// One of the six comparisons. Its bits say whether it holds for greater, equal and less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
+    /// This is `=`.
     Equal = 0b010,
+    /// This is `<>`.
     NotEqual = 0b101,
+    /// This is `<`.
     Less = 0b001,
+    /// This is `>`.
     Greater = 0b100,
+    /// This is `<=`.
     LessOrEqual = 0b011,
+    /// This is `>=`.
     GreaterOrEqual = 0b110,
 }
 
 impl Relation {
+    /// Says whether it holds for two values in this order.
     #[inline(always)]
     pub const fn accepts(self, order: Ordering) -> bool {
         self as u8 >> (order as i8 + 1) & 1 != 0
@@ -129,19 +143,22 @@ impl Relation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u64)]
 pub enum Arithmetic {
+    /// This is the ZX81's, which has no small integers.
     Zx81 = 0xFF_FFFF_FFFF,
+    /// This is the Spectrum's.
     Zx48 = 0xFF_FF00_00FF,
-    /// The extra bit lies beyond the five bytes.
+    /// This is the TS2068's. Its extra bit lies beyond the five bytes.
     Ts2068 = 0x1FF_FF00_00FF,
 }
 
 impl Arithmetic {
-    /// The test behind IF, NOT, AND and OR. A ZX81 looks at the exponent alone.
+    /// Makes the test behind IF, NOT, AND and OR. A ZX81 looks at the exponent alone.
     #[inline]
     pub fn is_zero(self, n: Number) -> bool {
         if self.has_small_integers() { n.is_zero() } else { n.exponent() == 0 }
     }
 
+    /// Says whether a number is above zero.
     #[inline]
     pub fn is_positive(self, n: Number) -> bool {
         !self.is_zero(n) && !n.is_negative()

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use super::{Arithmetic, Fault, Number, Relation, SIGN, float, small};
 
 impl Arithmetic {
-    /// The same number in the floating form.
+    /// Gives the same number in the floating form.
     #[inline]
     pub fn restack(self, n: Number) -> Number {
         if self.is_small(n) { small::to_float(n) } else { n }
@@ -46,16 +46,19 @@ impl Arithmetic {
         float::divide(self.restack(a), self.restack(b), self == Self::Ts2068)
     }
 
+    /// Changes the sign.
     #[inline]
     pub fn negate(self, n: Number) -> Number {
         if self.is_small(n) { small::negate(n) } else { float::negate(n) }
     }
 
+    /// Gives ABS.
     #[inline]
     pub fn abs(self, n: Number) -> Number {
         if self.is_small(n) { small::new(small::magnitude(n), false) } else { Number(n.0 & !SIGN) }
     }
 
+    /// Gives SGN.
     pub fn sgn(self, n: Number) -> Number {
         if !self.is_zero(n) {
             return if n.is_negative() { self.negate(self.whole(1)) } else { self.whole(1) };

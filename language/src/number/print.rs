@@ -9,7 +9,7 @@ use super::{Arithmetic, Fault, Number, small};
 const SIGNIFICANT: usize = 8;
 const LOG10_2: Number = Number(0x7F_1A20_9A85);
 
-/// The most bits of a whole part that the Spectrum turns into digits without scaling it down.
+/// This is the most bits of a whole part that the Spectrum turns into digits without scaling it down.
 const WIDEST_WHOLE: u8 = 27;
 
 /// The value `0.digits` times ten to the power of `point`.
@@ -19,6 +19,7 @@ struct Decimal {
 }
 
 impl Arithmetic {
+    /// Gives the digits that PRINT shows.
     pub fn print(self, n: Number) -> String {
         let (sign, magnitude) = if n.is_negative() { ("-", self.abs(n)) } else { ("", n) };
         let text = match self {
@@ -30,8 +31,8 @@ impl Arithmetic {
         [sign, text.as_deref().unwrap_or("0")].concat()
     }
 
-    /// Whether printing leaves the number's whole part, a zero, on the calculator stack, so that `"2"+STR$ .5` loses
-    /// its "2".
+    /// Says whether printing leaves the number's whole part, a zero, on the calculator stack, so that `"2"+STR$ .5`
+    /// loses its "2".
     pub fn print_leaves_zero(self, n: Number) -> bool {
         self == Self::Zx48 && !n.is_zero() && self.truncate(self.abs(n)).is_zero()
     }
@@ -64,20 +65,20 @@ impl Arithmetic {
         Ok(Decimal::new(whole_part(whole), power).rounded(fraction as u32))
     }
 
-    /// The whole part and the fraction.
+    /// Gives the whole part and the fraction.
     fn split(self, n: Number) -> Result<(Number, Number), Fault> {
         let whole = self.int(n)?;
         Ok((whole, self.subtract(n, whole)?))
     }
 
-    /// Rounded down.
+    /// The result is rounded down.
     fn log10_of_power_of_two(self, power: Number) -> Result<i8, Fault> {
         let (magnitude, negative) = self.round(self.int(self.multiply(power, LOG10_2)?)?).ok_or(Fault::TooBig)?;
         Ok(if negative { -(magnitude as i8) } else { magnitude as i8 })
     }
 }
 
-/// The whole part of a number below 2^32.
+/// Gives the whole part of a number below 2^32.
 fn whole_part(n: Number) -> u64 {
     match n.exponent() {
         0 => small::magnitude(n).into(),
@@ -86,7 +87,7 @@ fn whole_part(n: Number) -> u64 {
 }
 
 impl Decimal {
-    /// `whole` times ten to the `power`.
+    /// Makes `whole` times ten to the `power`.
     fn new(whole: u64, power: i32) -> Self {
         let digits = if whole == 0 { Vec::new() } else { whole.to_string().into_bytes() };
         Self { point: power + digits.len() as i32, digits }

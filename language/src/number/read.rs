@@ -5,7 +5,7 @@ use super::{Arithmetic, Fault, Number};
 const TEN_MILLION: Number = Number(0x98_1896_8000);
 
 impl Arithmetic {
-    /// The value of a literal such as `12`, `.5` or `1.5E-3`. Whatever follows the literal is ignored.
+    /// Gives the value of a literal such as `12`, `.5` or `1.5E-3`. Whatever follows the literal is ignored.
     pub fn read(self, mut ascii: &[u8]) -> Result<Number, Fault> {
         let text = &mut ascii;
         let mut value = self.read_whole(text)?;
@@ -34,6 +34,7 @@ impl Arithmetic {
         Ok(value)
     }
 
+    /// Scales by a power of ten in the ROM's own steps, each of which is rounded.
     pub fn times_power_of_ten(self, mut n: Number, power: i8) -> Result<Number, Fault> {
         let scale = |n, factor| if power < 0 { self.divide(n, factor) } else { self.multiply(n, factor) };
         let places = power.unsigned_abs();

@@ -10,6 +10,7 @@ use super::{Arithmetic, Fault, Number, Relation, SIGN, small};
 const NO_UNDERFLOW: u8 = 64;
 
 impl Arithmetic {
+    /// Gives `a+b`.
     #[inline(always)]
     pub fn add(self, a: Number, b: Number) -> Result<Number, Fault> {
         if let Some(sum) = self.naturals([a, b]).and_then(|[a, b]| a.checked_add(b)) {
@@ -18,6 +19,7 @@ impl Arithmetic {
         self.floating(a, b).and_then(add_positive).map_or_else(|| self.add_in_full(a, b), Ok)
     }
 
+    /// Gives `a-b`.
     #[inline(always)]
     pub fn subtract(self, a: Number, b: Number) -> Result<Number, Fault> {
         if let Some([a, b]) = self.naturals([a, b]) {
@@ -26,6 +28,7 @@ impl Arithmetic {
         self.floating(a, b).and_then(subtract_lesser).map_or_else(|| self.subtract_in_full(a, b), Ok)
     }
 
+    /// Gives `a*b`.
     #[inline(always)]
     pub fn multiply(self, a: Number, b: Number) -> Result<Number, Fault> {
         if let Some(product) = self.naturals([a, b]).and_then(|[a, b]| a.checked_mul(b)) {
@@ -37,6 +40,7 @@ impl Arithmetic {
         }
     }
 
+    /// Gives `a/b`.
     #[inline(always)]
     pub fn divide(self, a: Number, b: Number) -> Result<Number, Fault> {
         match self.floating(a, b) {
@@ -45,6 +49,7 @@ impl Arithmetic {
         }
     }
 
+    /// Says whether `relation` holds from `a` to `b`.
     #[inline(always)]
     pub fn relate(self, relation: Relation, a: Number, b: Number) -> Result<bool, Fault> {
         if let Some([a, b]) = self.naturals([a, b]) {
@@ -56,7 +61,7 @@ impl Arithmetic {
         }
     }
 
-    /// The test that FOR and NEXT make.
+    /// Makes the test that FOR and NEXT make.
     #[inline(always)]
     pub fn loop_is_over(self, value: Number, limit: Number, step: Number) -> Result<bool, Fault> {
         if step.is_negative() {
@@ -66,7 +71,8 @@ impl Arithmetic {
         }
     }
 
-    /// A loop's next value, and whether that is over the limit, if it counts up in naturals or in floating numbers.
+    /// Gives a loop's next value, and whether that is over the limit, if it counts up in naturals or in floating
+    /// numbers.
     #[inline(always)]
     pub fn count_on(self, value: Number, limit: Number, step: Number) -> Option<(Number, bool)> {
         if let Some([value, limit, step]) = self.naturals([value, limit, step]) {
@@ -76,7 +82,8 @@ impl Arithmetic {
         Some((next, compare_positive((next, limit))?.is_gt()))
     }
 
-    /// The nearest whole number, if `n` is a natural or lies from 1 to 65535. The two ways of rounding agree there.
+    /// Gives the nearest whole number, if `n` is a natural or lies from 1 to 65535. The two ways of rounding agree
+    /// there.
     #[inline(always)]
     pub(super) fn round_positive(self, n: Number) -> Option<u16> {
         if let Some([value]) = self.naturals([n]) {
@@ -89,13 +96,13 @@ impl Arithmetic {
         shift_right(mantissa(n) as i64, places.into()).try_into().ok()
     }
 
-    /// Their values, if all are naturals.
+    /// Gives their values, if all are naturals.
     #[inline(always)]
     fn naturals<const N: usize>(self, numbers: [Number; N]) -> Option<[u16; N]> {
         (numbers.iter().fold(0, |bits, n| bits | n.0) & self as u64 == 0).then(|| numbers.map(small::word))
     }
 
-    /// Both in the floating form, if each is in that form or is a natural.
+    /// Gives both in the floating form, if each is in that form or is a natural.
     #[inline(always)]
     fn floating(self, a: Number, b: Number) -> Option<(Number, Number)> {
         Some((self.float_natural(a)?, self.float_natural(b)?))

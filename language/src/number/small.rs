@@ -54,7 +54,7 @@ pub(super) fn magnitude(n: Number) -> u16 {
     apply_sign(sign_byte(n), word(n))
 }
 
-/// The sign byte and the word, as one signed number.
+/// Gives the sign byte and the word, as one signed number.
 #[inline]
 fn value(n: Number) -> i32 {
     i32::from(sign_byte(n) as i8) << 16 | i32::from(word(n))
@@ -65,7 +65,7 @@ pub(super) fn negate(n: Number) -> Number {
     if n.is_zero() { n } else { with_sign_byte(!sign_byte(n), magnitude(n)) }
 }
 
-/// The sum, if it fits. It is written over `a`, whose last byte stays.
+/// Gives the sum, if it fits. It is written over `a`, whose last byte stays.
 #[inline]
 pub(super) fn add(a: Number, b: Number) -> Option<Number> {
     let sum = value(a) + value(b);
@@ -73,7 +73,7 @@ pub(super) fn add(a: Number, b: Number) -> Option<Number> {
     matches!(sign_byte, 0 | 0xFF).then(|| Number(pack(sign_byte, sum as u16).0 | a.0 & 0xFF))
 }
 
-/// The product, if it fits.
+/// Gives the product, if it fits.
 #[inline]
 pub(super) fn multiply(a: Number, b: Number) -> Option<Number> {
     let product = magnitude(a).checked_mul(magnitude(b))?;

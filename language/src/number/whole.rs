@@ -5,19 +5,20 @@ use std::hint::cold_path;
 use super::float::{self, ALL_WHOLE, BIAS};
 use super::{Arithmetic, Fault, Number, small};
 
-/// The exponents of the numbers from 1 up to 65536.
+/// These are the exponents of the numbers from 1 up to 65536.
 const ONE_BIT: u8 = BIAS + 1;
 const SIXTEEN_BITS: u8 = BIAS + 16;
 
 const FLOATING_MINUS_65536: Number = Number(0x91_8000_0000);
 
 impl Arithmetic {
-    /// What the ROM stacks for a register pair.
+    /// Gives what the ROM stacks for a register pair.
     #[inline]
     pub fn whole(self, value: u16) -> Number {
         if self.has_small_integers() { small::natural(value) } else { float::from_whole(value, false) }
     }
 
+    /// Gives 1 or 0, as a comparison does.
     #[inline]
     pub fn truth(self, holds: bool) -> Number {
         if holds { self.whole(1) } else { Number::ZERO }
@@ -52,13 +53,13 @@ impl Arithmetic {
         if self.is_zero(self.subtract(n, whole)?) { Ok(whole) } else { self.subtract(whole, self.whole(1)) }
     }
 
-    /// The magnitude of the nearest whole number and whether it is negative, if it fits a register pair.
+    /// Gives the magnitude of the nearest whole number and whether it is negative, if it fits a register pair.
     #[inline]
     pub fn round(self, n: Number) -> Option<(u16, bool)> {
         self.round_positive(n).map(|magnitude| (magnitude, false)).or_else(|| self.round_in_full(n))
     }
 
-    /// The nearest whole number, if that is from 0 to 65535.
+    /// Gives the nearest whole number, if that is from 0 to 65535.
     #[inline(always)]
     pub fn round_unsigned(self, n: Number) -> Option<u16> {
         self.round_positive(n).or_else(|| {
@@ -77,7 +78,7 @@ impl Arithmetic {
         whole.is_small_integer().then(|| (small::magnitude(whole), whole.is_negative()))
     }
 
-    /// The remainder and the quotient.
+    /// Gives the remainder and the quotient.
     pub fn modulus(self, n: Number, m: Number) -> Result<(Number, Number), Fault> {
         let ratio = self.divide(n, m)?;
         let quotient = self.int(ratio)?;
@@ -86,7 +87,7 @@ impl Arithmetic {
         Ok((self.subtract(n, self.multiply(m, quotient)?)?, quotient))
     }
 
-    /// The next SEED, and the value of RND, which is that over 65536.
+    /// Gives the next SEED, and the value of RND, which is that over 65536.
     #[inline]
     pub fn random(self, seed: u16) -> (u16, Number) {
         let seed = ((u32::from(seed) + 1) * 75 % 65537 - 1) as u16;
@@ -95,7 +96,7 @@ impl Arithmetic {
     }
 }
 
-/// The ZX81's rounding. It keeps the sign, so -0.1 gives a negative zero, which is out of range as an argument.
+/// Rounds as the ZX81 does. It keeps the sign, so -0.1 gives a negative zero, which is out of range as an argument.
 #[inline]
 fn round_magnitude(n: Number) -> Option<(u16, bool)> {
     let magnitude = float::shift_right(float::mantissa(n) as i64, ALL_WHOLE.saturating_sub(n.exponent()).into());

@@ -2,7 +2,7 @@
 
 use sinclair_machine::Family;
 
-/// ZX81 codes 0 to 63.
+/// These are the ZX81's codes 0 to 63.
 #[rustfmt::skip]
 const ZX81: [&str; 64] = [
     " ", "▘", "▝", "▀", "▖", "▌", "▞", "▛", "▒", "🮏", "🮎", "\"", "£", "$", ":", "?",
@@ -11,7 +11,7 @@ const ZX81: [&str; 64] = [
     "K", "L", "M", "N", "O", "P", "Q", "R", "S", "T", "U", "V", "W", "X", "Y", "Z",
 ];
 
-/// ZX81 codes 128 to 191: the same in inverse video.
+/// Its codes 128 to 191 are the same in inverse video.
 #[rustfmt::skip]
 const ZX81_INVERSE: [&str; 64] = [
     "█", "▟", "▙", "▄", "▜", "▐", "▚", "▗", "🮐", "🮑", "🮒", "[\"]", "[£]", "[$]", "[:]", "[?]",
@@ -23,7 +23,7 @@ const ZX81_INVERSE: [&str; 64] = [
 /// Spectrum codes 32 to 126 are ASCII, apart from the pound sign at 96.
 const ASCII: &str = " !\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`abcdefghijklmnopqrstuvwxyz{|}~";
 
-/// Spectrum codes 127 to 164: the copyright sign, the block graphics and the user-defined graphics.
+/// Spectrum codes 127 to 164 are the copyright sign, the block graphics and the user-defined graphics.
 #[rustfmt::skip]
 const SPECTRUM_GRAPHICS: [&str; 38] = [
     "©", " ", "▝", "▘", "▀", "▗", "▐", "▚", "▜", "▖", "▞", "▌", "▛", "▄", "▟", "▙", "█",
@@ -31,20 +31,20 @@ const SPECTRUM_GRAPHICS: [&str; 38] = [
     "\\l", "\\m", "\\n", "\\o", "\\p", "\\q", "\\r", "\\s", "\\t", "\\u",
 ];
 
-/// The ZX81's bit for inverse video.
+/// This is the ZX81's bit for inverse video.
 pub const INVERSE: u8 = 128;
-/// The ZX81's `""`: a quote that does not end its string.
+/// This is the ZX81's `""`: a quote that does not end its string.
 pub const QUOTE_IMAGE: u8 = 192;
-/// The Spectrum's pound sign.
+/// This is the Spectrum's pound sign.
 pub const POUND: u8 = 96;
-/// The Spectrum's copyright sign.
+/// This is the Spectrum's copyright sign.
 pub const COPYRIGHT: u8 = 127;
-/// The Spectrum's block graphic with no quarter set.
+/// This is the Spectrum's block graphic with no quarter set.
 pub const FIRST_BLOCK: u8 = 128;
-/// The Spectrum's user-defined graphic A.
+/// This is the Spectrum's user-defined graphic A.
 pub const FIRST_UDG: u8 = 144;
 
-/// The code that ends a line.
+/// Gives the code that ends a line.
 pub const fn newline(family: Family) -> u8 {
     match family {
         Family::Zx81 => 118,
@@ -52,7 +52,7 @@ pub const fn newline(family: Family) -> u8 {
     }
 }
 
-/// The code that stands before a number's five hidden bytes.
+/// Gives the code that stands before a number's five hidden bytes.
 pub const fn number_mark(family: Family) -> u8 {
     match family {
         Family::Zx81 => 126,
@@ -60,8 +60,8 @@ pub const fn number_mark(family: Family) -> u8 {
     }
 }
 
-/// A character as rows of text show it: `A`, `[A]`, a Unicode block or `\a`. Tokens and control codes have none, and
-/// neither has the Spectrum's empty block graphic, which would read back as a space.
+/// Gives a character as rows of text show it: `A`, `[A]`, a Unicode block or `\a`. Tokens and control codes have none,
+/// and neither has the Spectrum's empty block graphic, which would read back as a space.
 pub fn text(family: Family, code: u8) -> Option<&'static str> {
     let index = usize::from(code);
     match (family, code) {
@@ -75,10 +75,10 @@ pub fn text(family: Family, code: u8) -> Option<&'static str> {
     }
 }
 
-/// From code 11 on.
+/// These start at code 11.
 const ZX81_SYMBOLS: [char; 17] = ['"', '£', '$', ':', '?', '(', ')', '>', '<', '=', '+', '-', '*', '/', ';', ',', '.'];
 
-/// The code of a typed character. On the ZX81, letters of either case give the plain letter.
+/// Gives the code of a typed character. On the ZX81, letters of either case give the plain letter.
 pub fn code(family: Family, character: char) -> Option<u8> {
     match (family, character) {
         (Family::Spectrum, '`') => None,
@@ -98,7 +98,7 @@ pub fn code(family: Family, character: char) -> Option<u8> {
     }
 }
 
-/// The ASCII character that `code` stands for, or 0 if there is none.
+/// Gives the ASCII character that `code` stands for, or 0 if there is none.
 pub fn ascii(family: Family, code: u8) -> u8 {
     match text(family, code).map(str::as_bytes) {
         Some(&[character]) => character,

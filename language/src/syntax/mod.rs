@@ -25,15 +25,20 @@ const MOST_STATEMENTS: u8 = 127;
 /// Where and why the ROM's syntax check refuses some text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fault {
+    /// The fault lies this far into the bytes given.
     pub offset: usize,
+    /// This says what is wrong.
     pub cause: &'static str,
 }
 
 /// An expression, and where it ends.
 #[derive(Debug)]
 pub struct Parsed {
+    /// This is the expression, as far as it makes sense.
     pub expr: Expr,
+    /// Its text ends here.
     pub end: Offset,
+    /// This is the first fault in it.
     pub fault: Option<Fault>,
 }
 

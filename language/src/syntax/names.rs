@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 const LETTERS: u32 = 26;
 
+/// Which variables can share a name. Those of different kinds can.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// This is a simple number or a FOR loop's variable.
     Number,
+    /// This is an array of numbers.
     Array,
     /// This is a simple string or an array of characters: the two can't share a name.
     String,
@@ -18,6 +20,7 @@ pub enum Kind {
 pub struct Name(u32);
 
 impl Name {
+    /// This many names have one letter.
     pub const SHORT_NAMES: usize = 3 * LETTERS as usize;
 
     /// `letter` counts from 0 for A.
@@ -25,11 +28,13 @@ impl Name {
         Self(kind as u32 * LETTERS + u32::from(letter))
     }
 
+    /// Gives its number, to index a table by.
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 
+    /// Gives its kind. A long name is always a number's.
     pub fn kind(self) -> Kind {
         match self.0 / LETTERS {
             1 => Kind::Array,
@@ -52,6 +57,7 @@ pub struct Names {
 }
 
 impl Names {
+    /// Gives the name that is spelt so, and adds it if it is new.
     pub fn long(&mut self, spelling: Vec<u8>) -> Name {
         *self.known.entry(spelling).or_insert_with_key(|spelling| {
             self.spellings.push(spelling.clone());
@@ -59,6 +65,7 @@ impl Names {
         })
     }
 
+    /// Gives the codes of a long name.
     pub fn spelling(&self, long: Name) -> &[u8] {
         &self.spellings[long.index() - Name::SHORT_NAMES]
     }

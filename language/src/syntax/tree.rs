@@ -3,6 +3,8 @@
 //! Every expression's type is known from its text, so numbers and strings have a tree each. A node that has an
 //! `Offset` can say where in memory its text lies. Text that the ROM would choke on ends in a `Nonsense` node.
 
+#![expect(missing_docs, reason = "a node with no comment is the piece of BASIC that it is named after")]
+
 use super::Name;
 use crate::keyword::Keyword;
 use crate::number::{Number, Relation};

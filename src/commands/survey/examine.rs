@@ -211,7 +211,8 @@ impl Record {
         self.screenshot = Some(album.add(&picture::screenshot(&interpreter.machine().unblanked_frame()))?);
 
         let notes = source.other_notes().cloned().collect();
-        self.warnings = [source.warnings, notes, explain::hardware_warnings(interpreter.machine())].concat();
+        self.warnings =
+            [source.suspicions(), source.warnings, notes, explain::hardware_warnings(interpreter.machine())].concat();
         self.warnings.extend(findings.iter().map(|finding| format!("line {}: {}", finding.line, finding.message)));
         if self.warnings.len() > MOST_WARNINGS + 1 {
             let more = self.warnings.split_off(MOST_WARNINGS).len();

@@ -103,9 +103,6 @@ pub(super) fn in_statement(model: Model, body: &[u8], words: &[Piece]) -> Option
         _ if known.is_some() => return known,
         ["0"] => "THEN needs a command: write THEN GO TO and the line's number",
         ["IF", ..] if terms.contains(&"GOTO") => "IF always needs THEN, also before GO TO",
-        ["FOR" | "NEXT", ..] if words.get(1).is_some_and(is_long) => {
-            "the variable of a FOR loop has a name of one letter"
-        }
         ["NEXT"] => "NEXT needs the name of its variable",
         ["NEXT", _, ",", ..] => "each loop needs a NEXT of its own",
         ["DIM", ..] if has([")", ","]) => "each array needs a DIM of its own",

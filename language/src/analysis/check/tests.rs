@@ -101,7 +101,6 @@ fn the_habits_of_other_basics_get_advice() {
         (Model::Zx48, "PRINT LEFT$(a$,2)", "a$( TO n)"),
         (Model::Zx48, "x=5", "LET"),
         (Model::Zx48, "CLS : end(2)=5", "LET"),
-        (Model::Zx48, "FOR count=1 TO 3", "one letter"),
         (Model::Zx48, "LET name$=\"a\"", "one letter and a $"),
         (Model::Zx48, "DIM board(8)", "an array's name"),
         (Model::Zx48, "IF 1 THEN 10", "THEN GO TO"),

@@ -25,7 +25,9 @@ const BANK: usize = 16384;
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Snapshot {
+    /// These are the Z80's registers.
     pub cpu: Cpu,
+    /// This is the border's colour.
     pub border: u8,
     /// These are the eight banks of a 128K machine. Any other has only 5, 2 and 0, in that order from 16384.
     pub banks: Vec<[u8; BANK]>,
@@ -33,13 +35,16 @@ pub struct Snapshot {
     pub paging: Option<u8>,
     /// A Timex last wrote these to ports 0xF4 and 0xFF.
     pub timex_ports: Option<[u8; 2]>,
+    /// This is the sound chip, if the machine has one.
     pub sound_chip: Option<SoundChip>,
 }
 
 /// The state of an AY-3-8912.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SoundChip {
+    /// This register was selected last.
     pub selected: u8,
+    /// The registers hold these values.
     pub registers: [u8; 16],
 }
 
