@@ -2,7 +2,8 @@
 
 use sinclair_language::layout::spectrum::DISPLAY_FILE;
 use sinclair_language::media::Snapshot;
-use sinclair_machine::{AY_DATA_128, AY_SELECT_128, Machine, Model, Paging};
+use sinclair_language::profile::Firmware;
+use sinclair_machine::{AY_DATA_128, AY_SELECT_128, Machine, Paging};
 
 use super::Store;
 
@@ -19,7 +20,7 @@ impl Store {
         self.machine.memory.store(DISPLAY_FILE, memory.as_flattened());
         self.machine.cpu = snapshot.cpu.clone();
         self.machine.output(ULA_PORT, snapshot.border);
-        if self.model() == Model::Ts2068 {
+        if matches!(&self.profile.firmware, Firmware::Spectrum(quirks) if quirks.has_timex_basic) {
             restore_timex(&mut self.machine, snapshot);
         }
         self.redraw_letters(snapshot);
