@@ -1,5 +1,8 @@
 //! Listings as magazines, web sites and editors leave them, and the way back from a program to its text.
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use sinclair_language::analysis::Renumbering;
 use sinclair_language::listing::{Listing, Position, Program, decode};
 use sinclair_language::media::Tape;
 use sinclair_machine::Model::{self, Zx48, Zx81};
@@ -158,7 +161,7 @@ fn every_fenced_listing_is_read_or_the_page_is_refused() {
 fn a_name_that_is_assigned_to_is_a_name_in_capitals_too() {
     let has_token = |model, text: &str, code| Program::from_text(text, Some(model)).unwrap().bytes().contains(&code);
     assert!(!has_token(Zx81, "10 LET PLOT=4\n20 IF PLOT THEN PRINT PLOT", 246));
-    assert!(!has_token(Zx48, "10 LET PI=3: PRINT PI", 167));
+    assert!(has_token(Zx48, "10 LET PI=3: PRINT PI", 167));
     assert!(!has_token(Zx48, "10 INPUT INT: PRINT INT-1", 186));
     for text in ["10 LET PLOT=4\n20 PLOT PLOT,PLOT", "10 LET INT=INT (1.5)", "10 LET TO=2\n20 FOR I=1 TO TO"] {
         assert_eq!(Program::from_text(text, Some(Zx81)).unwrap().check(), [], "{text}");
@@ -264,4 +267,32 @@ fn the_source_map_leads_both_ways() {
     assert_eq!(&text[map.comments()[0].clone()], "# Title");
     let replaced = read("10 CLS\n10 STOP\n20 NEW\n20").source_map;
     assert_eq!(replaced.lines().iter().map(|line| line.is_stored).collect::<Vec<_>>(), [false, true, false, false]);
+}
+
+fn any_text() -> impl Strategy<Value = String> {
+    const PARTS: &str = "\n|\n|\n10 |\n20 |\n5|\r\n|\n\n| |  |\t|PRINT |GO TO |REM |LET a=|IF a| THEN |DELETE |USR |VAL |BIN |\"|:|,|(|)|1|20|16514|x|\
+        a long run of words to fill the row|é|“|█|\u{feff}|\u{a0}|\u{3000}|\\|\\a|\\{NUMBER 5}|\\{RAW}|\\{LENGTH 3}|%A|@a|\n@a:|\n---|\n# machine: zx81|\
+        \n# variables-start: 2|\n# saved-variables: E9|\nVar i: NumFOR = 1,2,1,10,2|\nAuto |```|<pre>|</pre>|<br>|<p>|<b |<|>|<!--|<![CDATA[|</|<?|&lt;|&#|&|\0";
+    let parts = prop::collection::vec(prop::sample::select(PARTS.split('|').collect::<Vec<_>>()), 0..30);
+    (prop::sample::select(&["", "10 ", "<pre>10 ", "<p>10 ", "```\n10 "][..]), parts)
+        .prop_map(|(start, parts)| start.to_owned() + &parts.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn every_place_in_any_text_is_a_part_of_it(text in any_text()) {
+        for listing in Listing::read(&text, None, None).unwrap_or_default() {
+            let lines = listing.source_map.lines();
+            let bytes = lines.iter().flat_map(|line| (0..=line.body.len()).map(|at| line.range_of(at..at + 1)));
+            let whole = lines.iter().flat_map(|line| [line.range.clone(), line.digits.clone()]);
+            for range in bytes.chain(whole).chain(listing.diagnostics().into_iter().filter_map(|diagnostic| diagnostic.range)) {
+                prop_assert!(text.get(range.clone()).is_some(), "{range:?}");
+            }
+            if let Ok((changed, _)) = listing.renumbered(&text, &Renumbering::default()) {
+                prop_assert!(Listing::read(&changed, None, None).is_ok());
+            }
+        }
+    }
 }

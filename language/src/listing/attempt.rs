@@ -200,10 +200,9 @@ fn assigned_names(bodies: &[&str]) -> HashSet<String> {
     for statement in unquoted.flat_map(|statements| statements.split(':')) {
         let capitals = statement.to_ascii_uppercase();
         let after = |command: &str| capitals.find(command).map(|at| &statement[at + command.len()..]);
-        let assignment = after("LET ").and_then(|rest| rest.split_once('='));
-        // In `LET PI=PI` and `INPUT BIN`, which clears the lower screen, the word is a value.
-        let assigned = assignment.filter(|(name, value)| name.trim() != value.trim()).map(|assignment| assignment.0);
+        let assigned = after("LET ").and_then(|rest| rest.split_once('=')).map(|assignment| assignment.0);
         let read = after("INPUT ").or(after("READ ")).into_iter().flat_map(|rest| rest.split(','));
+        // `INPUT BIN` only clears the lower screen.
         let read = read
             .filter(|word| !["BIN", "PI", "RND", "FREE"].iter().any(|value| value.eq_ignore_ascii_case(word.trim())));
         let words = assigned.into_iter().chain(read).map(str::trim);

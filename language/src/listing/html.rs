@@ -153,7 +153,7 @@ impl<'a> Renderer<'a> {
 
     fn is_in_line(&self) -> bool {
         let rows = self.rows.last().into_iter().chain([&self.row]);
-        rows.into_iter().any(|row| line_number(&row.text).is_some()) || self.preformatted + self.code > 0
+        rows.into_iter().any(starts_as_line) || self.preformatted + self.code > 0
     }
 
     fn is_false_tag(&self, name: &str, written: &str) -> bool {
@@ -161,9 +161,7 @@ impl<'a> Renderer<'a> {
         let is_operator = |word: &str| ["THEN", "AND", "OR"].iter().any(|operator| operator.eq_ignore_ascii_case(word));
         let unquoted = || written[1..].split(['"', '\'']).step_by(2);
         let is_basic = || unquoted().any(|part| part.contains('<') || part.split_whitespace().any(is_operator));
-        !written.starts_with("<!")
-            && self.is_in_line()
-            && (!is_known && line_number(&self.row.text).is_some() || is_basic())
+        !written.starts_with("<!") && self.is_in_line() && (!is_known && starts_as_line(&self.row) || is_basic())
     }
 
     fn tag(&mut self, name: &str, opens: bool, range: Range<usize>) {
@@ -229,6 +227,11 @@ impl<'a> Renderer<'a> {
                 .push(Passage { rows: std::mem::take(&mut self.rows), is_preformatted: self.preformatted > 0 });
         }
     }
+}
+
+/// Only the start is read, since this is asked at every tag of a row that may be very long.
+fn starts_as_line(row: &Row) -> bool {
+    line_number(&row.text[..row.text.floor_char_boundary(shape::LONGEST_START)]).is_some()
 }
 
 /// Gives the meaning and length of the entity that starts `text`. Each is decoded alone, so that its place is known.

@@ -5,6 +5,8 @@ use super::tokens::leading_command;
 pub(super) const LONGEST_LABEL: usize = 64;
 /// A line's number has no more characters than this.
 const LONGEST_NUMBER: usize = 5;
+/// A line's number and command lie within this many bytes of its start, indent and all.
+pub(super) const LONGEST_START: usize = 128;
 
 /// The start of a row that has a number there.
 pub(super) struct Numbered<'a> {
@@ -116,7 +118,7 @@ pub(super) fn before_remark(text: &str) -> &str {
             let is_then = |start| before.get(start..).is_some_and(|word: &str| word.eq_ignore_ascii_case("THEN"));
             before.ends_with(':')
                 || before.len().checked_sub(4).is_some_and(is_then)
-                || before.trim_start().bytes().all(|digit| digit.is_ascii_digit())
+                || before.bytes().rev().take(LONGEST_START).all(|key| key.is_ascii_digit() || key.is_ascii_whitespace())
         }
     });
     &text[..remark.unwrap_or(text.len())]

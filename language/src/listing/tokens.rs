@@ -271,10 +271,13 @@ impl Reading<'_> {
             return Some(end);
         };
         // Emulators let `LET INK=0: INK INK` be typed. After `LET ink=0`, INK in capitals is a name only as a last resort.
+        // A keyword that is a value by itself could be meant wherever the name could, so it stays a keyword.
+        let is_value = matches!(keyword, Keyword::Pi | Keyword::Rnd | Keyword::Free | Keyword::Bin);
         let may_be_name = match self.dialect.notation {
             Notation::Exact => false,
             notation => {
-                self.dialect.names.contains(&word) || self.freedom >= Freedom::Joined && notation != Notation::Plain
+                self.dialect.names.contains(&word) && !is_value
+                    || self.freedom >= Freedom::Joined && notation != Notation::Plain
             }
         };
         let is_used_as_keyword =
