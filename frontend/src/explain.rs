@@ -5,6 +5,7 @@ use sinclair_machine::{Machine, Model};
 
 use crate::host::{DiskHost, User};
 use crate::message::Message;
+use crate::places::Places;
 use crate::setup::{DRIVER_NAME, Setup};
 
 const LONGEST_LINE_SHOWN: usize = 400;
@@ -57,19 +58,25 @@ pub fn explain<U: User>(interpreter: &Interpreter<DiskHost<U>>, setup: &Setup, e
         }
         _ => return None,
     };
-    let file = setup.source.as_ref().map_or(String::new(), |source| format!("{}: ", source.file));
-    let listed = line.and_then(|line| listed(interpreter, line));
+    let (places, program) = (Places::of(setup.source.as_ref()), interpreter.program());
+    let line = program.lines().find(|stored| Some(stored.number()) == line).map(|line| (line.number(), line.text()));
+    let row = line
+        .as_ref()
+        .and_then(|(number, text)| places.row(*number, text))
+        .map_or(String::new(), |row| format!(":{row}"));
+    let file = setup.source.as_ref().map_or(String::new(), |source| format!("{}{row}: ", source.file));
+    let listed = line.map(|(number, text)| listed(number, &text, &places));
     let text = [Some(file + &cause), listed, hint].into_iter().flatten().collect::<Vec<_>>().join("\n");
     let is_failure = !matches!(end, End::Waiting | End::Tape) && !is_break(interpreter, end);
     Some(if is_failure { Message::error(text) } else { Message::note(text) })
 }
 
-fn listed<H: Host>(interpreter: &Interpreter<H>, number: u16) -> Option<String> {
-    let text = interpreter.program().lines().find(|line| line.number() == number)?.text();
-    Some(match text.char_indices().nth(LONGEST_LINE_SHOWN) {
-        Some((cut, _)) => format!("  {number} {}...", text[..cut].trim_start()),
-        None => format!("  {number} {}", text.trim()),
-    })
+fn listed(number: u16, text: &str, places: &Places) -> String {
+    let (note, text) = (places.note(number, text), places.spell(number, text, text.trim()));
+    match text.char_indices().nth(LONGEST_LINE_SHOWN) {
+        Some((cut, _)) => format!("  {number} {}...{note}", &text[..cut]),
+        None => format!("  {number} {text}{note}"),
+    }
 }
 
 fn missing_file_hint(name: &str, setup: &Setup) -> String {

@@ -22,6 +22,7 @@ pub mod message;
 pub mod observer;
 pub mod pace;
 pub mod picture;
+pub mod places;
 pub mod platform;
 pub mod project;
 mod record;

@@ -6,13 +6,14 @@ use std::ops::ControlFlow;
 use sinclair_interpreter::{Budget, End, Host, Interpreter, Program};
 use sinclair_machine::Family;
 
-use crate::repl::show;
+use crate::places::Places;
 
 const LONGEST_LINE: usize = 48;
 
 /// Counts where a program's time goes.
 #[derive(Default)]
 pub struct Observer {
+    places: Places,
     lines: BTreeMap<u16, Use>,
 }
 
@@ -24,6 +25,11 @@ struct Use {
 }
 
 impl Observer {
+    /// Starts counting. Lines are named by these rows and labels too.
+    pub fn new(places: Places) -> Self {
+        Self { places, lines: BTreeMap::new() }
+    }
+
     /// Does as [`Interpreter::run`] does. `trace` is given a row for each statement as it starts, and may end the run.
     pub fn run<H: Host>(
         &mut self,
@@ -44,7 +50,8 @@ impl Observer {
                 let (text, span) = statement.text();
                 let has_numbers = interpreter.machine().model().family() == Family::Spectrum;
                 let place = if has_numbers { format!("{line}:{number}") } else { line.to_string() };
-                if trace(&format!("{place} {}\n", &text[span])).is_break() {
+                let (spelled, note) = (self.places.spell(line, &text, &text[span]), self.places.note(line, &text));
+                if trace(&format!("{place} {spelled}{note}\n")).is_break() {
                     return End::Interrupted;
                 }
             }
@@ -59,22 +66,30 @@ impl Observer {
 
     /// Gives a table of the lines by their share of the time, and names those that never ran.
     pub fn profile(&self, program: &Program) -> String {
-        let (texts, total): (BTreeMap<_, _>, f64) =
-            (show::lines(program, 0..=u16::MAX).collect(), self.lines.values().map(|used| used.seconds).sum());
+        let (texts, total): (BTreeMap<_, _>, f64) = (
+            program.lines().map(|line| (line.number(), line.text())).collect(),
+            self.lines.values().map(|used| used.seconds).sum(),
+        );
         let mut busiest: Vec<_> = self.lines.iter().collect();
         busiest.sort_by(|one, other| other.1.seconds.total_cmp(&one.1.seconds));
         let mut table = "  seconds  share      runs  line\n".to_owned();
         for (number, Use { runs, seconds }) in busiest {
-            let text = texts.get(number).cloned().unwrap_or_else(|| format!("{number:4}"));
+            let listed = texts.get(number).map_or("", String::as_str);
+            let text = format!("{number:4} {}", self.places.spell(*number, listed, listed.trim_start()));
             let text =
                 text.char_indices().nth(LONGEST_LINE).map_or(text.clone(), |(cut, _)| format!("{}...", &text[..cut]));
+            let text = text.trim_end().to_owned() + &self.places.note(*number, listed);
             table +=
                 &format!("{seconds:9.3} {:5.1}% {runs:9}  {text}\n", 100.0 * seconds / total.max(f64::MIN_POSITIVE));
         }
         let is_passive =
             |text: String| ["REM", "DATA", "DEF FN"].iter().any(|word| text.trim_start().starts_with(word));
         let unrun = program.lines().filter(|line| !self.lines.contains_key(&line.number()) && !is_passive(line.text()));
-        let unrun: Vec<_> = unrun.map(|line| line.number().to_string()).collect();
+        let unrun: Vec<_> = unrun
+            .map(|line| {
+                format!("{}{}", line.number(), self.places.note(line.number(), &line.text()).replacen("  ", " ", 1))
+            })
+            .collect();
         let unrun =
             if unrun.is_empty() { "Every line ran.".to_owned() } else { format!("Never ran: {}", unrun.join(" ")) };
         table + &format!("{total:9.3} in all, on a real {}\n{unrun}\n", program.model())

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use sinclair_frontend::debug::Debugger;
+use sinclair_frontend::pace::Speed;
 use sinclair_frontend::repl::Session;
 use sinclair_frontend::setup::Start;
 
@@ -15,6 +16,7 @@ use crate::signals;
 const EXAMPLES: &str = "\
 Examples:
   sinclair debug game.bas                                     it stops before the first statement; type help
+  sinclair debug game.bas --window                            with the picture beside the prompt
   printf 'break 200\\ncontinue\\nvars\\n' | sinclair debug game.p   the variables as line 200 is first reached";
 
 /// Step through a program, with breakpoints and watches
@@ -24,14 +26,33 @@ pub struct Args {
     /// A listing, a web page, a .p, .tap or .tzx tape, or a .zip of one
     file: PathBuf,
 
+    /// Show the live screen in a window, which also takes the program's keys
+    #[arg(long)]
+    window: bool,
+
+    /// A multiple of the real machine's speed, or max [default: 1 with --window]
+    #[arg(long, value_name = "N|max")]
+    speed: Option<Speed>,
+
+    /// The window's size, in multiples of 320 by 240 [default: 3]
+    #[arg(long, value_name = "N", requires = "window", value_parser = clap::value_parser!(u8).range(1..=12))]
+    scale: Option<u8>,
+
+    /// Play no sound
+    #[arg(long)]
+    mute: bool,
+
     #[command(flatten)]
     machine: MachineOptions,
 }
 
 pub fn execute(args: Args) -> Result<ExitCode> {
-    let setup = args.machine.attended(args.machine.open(&args.file)?);
-    let live = LiveOptions { mute: true, ..LiveOptions::default() };
-    let prompt = Box::new(Prompt::open(&setup, &live, false)?);
+    let open = || args.machine.open(&args.file).map(|setup| args.machine.attended(setup));
+    // A game can be played in the window only at the real machine's pace.
+    let speed = args.speed.or(args.window.then_some(Speed::REAL));
+    let live = LiveOptions { speed, scale: args.scale, mute: args.mute || !args.window, ..LiveOptions::default() };
+    let setup = open()?;
+    let prompt = Box::new(Prompt::open(&setup, &live, args.window)?);
     let mut session = Session::new(setup, prompt, super::repl::options(&args.machine, &live), Start::Running)?;
-    Ok(signals::exit_code((!Debugger::converse(&mut session)?).into()))
+    Ok(signals::exit_code((!Debugger::converse(&mut session, open)?).into()))
 }

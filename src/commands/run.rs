@@ -101,7 +101,7 @@ pub fn run(
     let status = if options.headless || options.json || options.transcript || script.is_some() {
         run_headless(&options, outputs.repeatable(), setup, script, budget)?
     } else {
-        let (files, logs) = (options.files.claim(&mut outputs)?, options.logs.open(&mut outputs)?);
+        let (files, logs) = (options.files.claim(&mut outputs)?, options.logs.open(&mut outputs, &setup)?);
         desktop::play(
             setup,
             &options.machine,
@@ -125,7 +125,7 @@ fn run_headless(
     script: Option<(Header, Script)>,
     budget: Budget,
 ) -> Result<u8> {
-    let (mut files, mut logs) = (options.files.claim(&mut outputs)?, options.logs.open(&mut outputs)?);
+    let (mut files, mut logs) = (options.files.claim(&mut outputs)?, options.logs.open(&mut outputs, &setup)?);
     let (header, script) = script.unzip();
     setup.settings.clears_full_screen = options.transcript;
     let user = Headless::new(script, options.transcript);

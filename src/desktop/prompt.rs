@@ -127,6 +127,10 @@ impl Prompt {
     /// Waits for a line or a paste. `is_quit` is asked now and then meanwhile.
     fn fill(&mut self, request: &Request, mut is_quit: impl FnMut(&mut Self) -> bool) -> Result<(), Entry> {
         self.hand_over();
+        // The window shows where the machine has stopped, however soon the line comes.
+        if is_quit(self) {
+            return Err(Entry::Closed);
+        }
         while self.waiting.is_empty() && !self.is_closed() {
             match self.editor.read(request, IDLE_FRAME) {
                 Some(Entry::Line(text)) => {

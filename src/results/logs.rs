@@ -6,6 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use sinclair_frontend::observer::Observer;
+use sinclair_frontend::places::Places;
+use sinclair_frontend::setup::Setup;
 use sinclair_interpreter::{Budget, End, Host, Interpreter, Program};
 
 use crate::write::kind::Kind;
@@ -24,7 +26,7 @@ pub struct LogOptions {
 }
 
 impl LogOptions {
-    pub fn open(&self, outputs: &mut Outputs) -> Result<Logs> {
+    pub fn open(&self, outputs: &mut Outputs, setup: &Setup) -> Result<Logs> {
         let mut open = |wanted: &Option<Option<PathBuf>>, kind| -> Result<Option<Log>> {
             Ok(match wanted {
                 Some(Some(path)) => Some(Log::File(BufWriter::new(outputs.claim(path, kind)?))),
@@ -33,7 +35,7 @@ impl LogOptions {
             })
         };
         let (trace, profile) = (open(&self.trace, Kind::Trace)?, open(&self.profile, Kind::Profile)?);
-        Ok(Logs { trace, profile, ..Logs::default() })
+        Ok(Logs { trace, profile, observer: Observer::new(Places::of(setup.source.as_ref())), failure: None })
     }
 }
 

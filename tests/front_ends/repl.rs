@@ -90,3 +90,27 @@ fn control_c_is_break_and_leaving_asks_first() {
     assert_eq!(terminal.finish(), 0);
     assert!(folder.text("kept.bas").contains("20 GO TO 20"));
 }
+
+#[test]
+fn help_explains_reports() {
+    let help =
+        |machine, word| Folder::with("").sinclair(&format!("repl --machine {machine}"), &format!(".help {word}\n"));
+    for word in ["2", "report 2", "variable not found", "2 Variable not found, 30:1"] {
+        assert!(help("zx48", word).stdout.starts_with("2 Variable not found: a variable was used"), "{word}");
+    }
+    assert!(help("zx81", "5/30").stdout.starts_with("5: the screen is full"));
+    assert!(help("ts2068", "reports").stdout.contains("\nR Tape loading error"));
+    assert_eq!(help("zx81", "R").status, 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_first_drawing_mentions_the_screen_which_shows_it() {
+    let folder = Folder::with("");
+    let mut terminal = Pty::start(&folder, "repl", &[]);
+    terminal.expect("> ");
+    terminal.press("PLOT 8,8\rPLOT 9,9\rPRINT 6*7\r");
+    terminal.expect("42");
+    assert_eq!(terminal.screen().contents().matches(".screen shows it").count(), 1);
+    assert!(folder.sinclair("repl", "PLOT 0,175\n.screen\n").stdout.contains("│⠁ "));
+}

@@ -155,3 +155,9 @@ fn a_recording_replays_with_the_files_that_it_loaded() {
     let script = folder.text("a.script");
     assert!(script.contains("# file: best.tap") && !script.contains("lib") && !script.contains("\nat "), "{script}");
 }
+
+#[test]
+fn a_zx81_that_is_long_blank_says_why() {
+    let folder = Folder::with("# machine: zx81\n10 FAST\n20 GOTO 20");
+    Pty::start(&folder, "run a.bas --speed 8", &[]).expect("Computing in FAST mode");
+}

@@ -24,6 +24,14 @@ fn save_changes_only_the_lines_that_changed() {
 }
 
 #[test]
+fn save_keeps_a_windows_file_as_it_is() {
+    let text = "\u{feff}10 print 1\r\n# machine: zx48\r\n";
+    let folder = Folder::with(text);
+    assert_eq!(folder.sinclair("repl a.bas", "5 CLS\n.save\n").stderr, "");
+    assert_eq!(folder.text("a.bas"), text.replace("10 ", "5 CLS\r\n10 "));
+}
+
+#[test]
 fn save_does_not_replace_another_program() {
     for replacing in ["NEW\n10 PRINT 2", "LOAD \"b\"", "RANDOMIZE USR 0\n10 PRINT 2"] {
         let folder = Folder::with("");

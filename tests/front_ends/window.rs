@@ -188,3 +188,18 @@ fn control_c_is_break_and_typed_lines_outlive_the_window() {
     assert!(folder.text("stderr").contains("kept in a.recovered.bas"), "{}", folder.text("stderr"));
     assert!(folder.text("a.recovered.bas").ends_with("GO TO 10\n20 CLS\n"));
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_debuggers_window_takes_the_programs_keys() {
+    let folder = Folder::with("# machine: zx48\n10 LET k$=INKEY$: IF k$=\"\" THEN GO TO 10\n20 STOP\n");
+    let mut desktop = Desktop::start(&folder, "debug a.bas --window --scale 1");
+    let mut commands = desktop.sinclair.0.stdin.take().unwrap();
+    std::io::Write::write_all(&mut commands, b"break 20\ncontinue\nvars\n").unwrap();
+    let is_seen = || {
+        desktop.tap("p");
+        folder.text("stdout").ends_with("k$ = \"p\"\n")
+    };
+    wait_until(is_seen, || folder.text("stdout") + &folder.text("stderr"));
+    desktop.quit();
+}

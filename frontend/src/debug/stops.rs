@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
 use sinclair_interpreter::{Datum, Host, Interpreter, Refusal, SystemVariable};
+use sinclair_language::layout::line;
 use sinclair_machine::Model;
 
 use super::refused;
@@ -94,12 +95,52 @@ fn holds<H: Host>(interpreter: &Interpreter<H>, test: &str) -> bool {
     interpreter.evaluate(test).is_ok_and(|value| value.is_true())
 }
 
+/// No line has a number as high as the RAM's first address.
+fn is_address(text: &str) -> bool {
+    text.starts_with(['*', '$'])
+        || text.starts_with("0x")
+        || text.parse().is_ok_and(|number: u16| number >= line::NUMBER_LIMIT)
+}
+
+/// Splits `20 if a>5` at its `if`, which may be part of no label or file's name.
+fn split_test(text: &str) -> (&str, Option<&str>) {
+    let word = if text.starts_with(|first: char| first.is_ascii_digit()) { "if" } else { " if" };
+    match format!(" {text}").to_ascii_lowercase().find(word) {
+        Some(at) => (text[..at.saturating_sub(1)].trim(), Some(&text[at + word.len() - 1..])),
+        None => (text, None),
+    }
+}
+
+/// Reads `20`, `20:2`, `@loop`, `@loop:2`, `row 7` or `game.bas:7`. Gives the line, and any statement but its first.
+fn locate(session: &Session, place: &str) -> Result<(u16, Option<u8>)> {
+    let usage = "give a line, as in break 20, break @loop, break 20:2 if a>5, or break if a>5";
+    let (places, program) = (&session.places, session.interpreter.program());
+    let (start, after) =
+        place.rsplit_once(':').map_or((place, None), |(start, after)| (start.trim(), Some(after.trim())));
+    let in_text = |line: Option<u16>| line.filter(|_| places.describe(&program));
+    let (line, statement) = if start.starts_with('@') {
+        (in_text(places.line_of_label(start)).with_context(|| format!("there is no label {start}"))?, after)
+    } else if let Ok(line) = start.parse() {
+        (line, after)
+    } else {
+        let row = after.or(start.strip_prefix("row ")).and_then(|row| row.trim().parse().ok()).context(usage)?;
+        (in_text(places.line_of_row(row)).with_context(|| format!("no line is at or after row {row}"))?, None)
+    };
+    ensure!(program.lines().any(|stored| stored.number() == line), "there is no line {line}");
+    let statement = statement.map(|at| at.parse().ok().filter(|&at: &u8| at > 0).context(usage)).transpose()?;
+    Ok((line, statement.filter(|&at| at > 1)))
+}
+
 impl Stops {
     pub fn add_breakpoint(&mut self, session: &mut Session, text: &str) -> Result<()> {
-        let (place, test) = match text.to_ascii_lowercase().find("if") {
-            Some(at) => (text[..at].trim(), Some(expression(session, &text[at + 2..])?)),
-            None => (text, None),
-        };
+        if is_address(text) {
+            let machine = session.interpreter.machine().clone();
+            let added = session.host().monitor.add_breakpoint(&machine, text)?;
+            session.say(added);
+            return Ok(());
+        }
+        let (place, test) = split_test(text);
+        let test = test.map(|test| expression(session, test)).transpose()?;
         if let Some(test) = &test {
             let error = session.interpreter.check(sinclair_interpreter::Prompt::Number, test).err();
             error.map_or(Ok(()), |error| Err(refused(test, error.into())))?;
@@ -107,13 +148,8 @@ impl Stops {
         let kind = match test {
             Some(test) if place.is_empty() => Kind::Test { held: holds(&session.interpreter, &test), test },
             test => {
-                let usage = "give a line, as in break 20, break 20:2 if a>5, or break if a>5";
-                let (line, statement) = place.split_once(':').map_or((place, None), |(line, at)| (line, Some(at)));
-                let line = line.trim().parse().ok().context(usage)?;
-                let statement =
-                    statement.map(|at| at.trim().parse().ok().filter(|&at| at > 0).context(usage)).transpose()?;
-                ensure!(show::line(&session.interpreter.program(), line).is_some(), "there is no line {line}");
-                Kind::Line { line, statement: statement.filter(|&at| at > 1), test }
+                let (line, statement) = locate(session, place)?;
+                Kind::Line { line, statement, test }
             }
         };
         self.add(session, text, kind);
@@ -144,20 +180,30 @@ impl Stops {
     }
 
     pub fn list(&self, session: &mut Session) {
-        self.stops.iter().for_each(|stop| session.say(stop.describe()));
-        if self.stops.is_empty() {
-            session.say("There are no breakpoints or watches.");
-        }
+        let all =
+            self.stops.iter().map(|stop| stop.describe() + "\n").collect::<String>() + &session.host().monitor.list();
+        session.say(if all.is_empty() { "There are no breakpoints or watches." } else { &all });
     }
 
-    pub fn delete(&mut self, number: &str) -> Result<()> {
-        let count = self.stops.len();
-        self.stops.retain(|stop| !number.is_empty() && number.parse() != Ok(stop.number));
-        ensure!(
-            number.is_empty() || self.stops.len() < count,
-            "there is no breakpoint or watch {number}; info lists them"
-        );
+    pub fn delete(&mut self, session: &mut Session, which: &str) -> Result<()> {
+        if which.is_empty() || is_address(which) {
+            self.stops.retain(|_| !which.is_empty());
+            let machine = session.interpreter.machine().clone();
+            return session.host().monitor.delete(&machine, which);
+        }
+        let at = self.stops.iter().position(|stop| which.parse() == Ok(stop.number));
+        self.stops.remove(at.with_context(|| format!("there is no breakpoint or watch {which}; info lists them"))?);
         Ok(())
+    }
+
+    /// The program has been read afresh, so its labels and rows may stand for other lines.
+    pub fn find_again(&mut self, session: &mut Session) {
+        self.stops.retain_mut(|Stop { number, text, kind }| {
+            let Kind::Line { line, .. } = kind else { return true };
+            let found = locate(session, split_test(text).0).map(|found| *line = found.0);
+            found.inspect_err(|error| session.say(format!("Breakpoint {number} is deleted: {error}"))).is_ok()
+        });
+        self.look_again(&session.interpreter);
     }
 
     pub fn is_at(&self, number: u16) -> bool {

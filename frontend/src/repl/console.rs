@@ -4,7 +4,7 @@ use anyhow::Result;
 use sinclair_machine::Machine;
 
 use super::Words;
-use crate::message::Message;
+use crate::message::{Level, Message};
 use crate::platform::{Lent, Platform, Status};
 
 /// A platform that also deals in lines of text and in named files, as a terminal or a pipe does.
@@ -82,7 +82,11 @@ pub enum Entry {
 pub(crate) struct Transcript {
     pub console: Lent<Box<dyn Console>>,
     pub status: Status,
+    /// Whether any error has been told.
+    pub has_failed: bool,
     pub is_closed: bool,
+    /// A line that was typed at one prompt and is meant for the next.
+    pub held_line: Option<String>,
     /// What has been printed since the last new line.
     row: String,
     /// Whether the session has ended a row that the machine still takes to be open.
@@ -127,13 +131,18 @@ impl Transcript {
     }
 
     pub fn tell(&mut self, message: Message) {
+        self.has_failed |= message.level == Level::Error;
         self.end_row();
         self.console.tell(message);
     }
 
     pub fn ask(&mut self, request: Request, machine: &Machine) -> Entry {
         self.end_row();
-        let entry = if self.is_closed { Entry::Closed } else { self.console.read_line(request, machine, &self.status) };
+        if let Some(line) = self.held_line.take() {
+            return Entry::Line(line);
+        }
+        let status = Status { paused: true, ..self.status.clone() };
+        let entry = if self.is_closed { Entry::Closed } else { self.console.read_line(request, machine, &status) };
         self.is_closed = entry == Entry::Closed;
         entry
     }

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use sinclair_interpreter::{Help, Program, Prompt, Renumbering, SystemVariable};
 use sinclair_machine::Model;
 
+use super::commands::{name, split};
 use super::files::{load, save, screen};
 use super::{Session, show};
 use crate::message::{Message, count};
@@ -18,12 +19,12 @@ pub struct Command {
 
 impl Command {
     pub fn name(&self) -> &'static str {
-        self.usage.split(' ').next().unwrap_or_default()
+        name(self.usage)
     }
 }
 
 pub const COMMANDS: &[Command] = &[
-    Command { usage: "help [KEYWORD]", purpose: "this, or what a keyword does", obey: help },
+    Command { usage: "help [WORD]", purpose: "this, or a keyword, a report's code, or \"reports\"", obey: help },
     Command { usage: "list [FROM-TO]", purpose: "the program, however long, and unwrapped", obey: list },
     Command { usage: "edit LINE", purpose: "bring a line back to change it", obey: edit },
     Command { usage: "undo", purpose: "take back the last change to the program, even NEW", obey: undo },
@@ -38,11 +39,6 @@ pub const COMMANDS: &[Command] = &[
     Command { usage: "machine [NAME]", purpose: "switch on a zx81, ts1000, zx48, zx128 or ts2068", obey: machine },
     Command { usage: "quit", purpose: "leave, as Ctrl-D does", obey: quit },
 ];
-
-pub fn split(line: &str) -> (String, &str) {
-    let (word, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
-    (word.to_lowercase(), rest.trim())
-}
 
 /// A name can be cut short; the first command that it fits is taken.
 pub fn obey(session: &mut Session, line: &str) -> Result<()> {
@@ -71,6 +67,8 @@ pub fn help(session: &mut Session, word: &str) -> Result<()> {
             table(COMMANDS),
             show::keywords(model)
         )
+    } else if let Some(reports) = show::reports(model, word) {
+        reports
     } else if let Some(help) = Help::named(model, word) {
         show::keyword(help)
     } else if let Some(command) = command {
@@ -80,19 +78,21 @@ pub fn help(session: &mut Session, word: &str) -> Result<()> {
     } else if let Some(other) = Model::ALL.iter().find(|&&other| Help::named(other, word).is_some()) {
         bail!("the {model} has no {}, but the {other} has", word.to_uppercase());
     } else {
-        bail!("{word} is no keyword; .help lists them");
+        bail!("{word} is no keyword or report of the {model}; .help and .help reports list them");
     };
     session.say(text);
     Ok(())
 }
 
 fn list(session: &mut Session, range: &str) -> Result<()> {
-    show::lines(&session.interpreter.program(), show::range(range)?).for_each(|(_, line)| session.say(line));
+    show::lines(&session.interpreter.program(), show::range(&session.with_numbers(range))?)
+        .for_each(|(_, line)| session.say(line));
     Ok(())
 }
 
 /// With no number it takes the line of the last report.
 fn edit(session: &mut Session, number: &str) -> Result<()> {
+    let number = &session.with_numbers(number);
     let reported = session.interpreter.report().map(|given| given.line).filter(|&line| line > 0 && number.is_empty());
     let number = number.parse().ok().or(reported).context("give a line's number, as in .edit 20")?;
     // Unlike a listing's, this text reads back as the same bytes.

@@ -4,12 +4,17 @@ use std::path::{Component, Path};
 
 use anyhow::{Context, Result, ensure};
 use sinclair_interpreter::Severity;
+use sinclair_language::listing::decode;
 
 use super::{Session, show};
 use crate::message::{Message, count};
 use crate::picture;
+use crate::places::Places;
 use crate::setup::Start;
 use crate::source::{self, OpenOptions, Source};
+
+/// UTF-8's byte order mark.
+const MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The files that hold the session's programs.
 #[derive(Default)]
@@ -43,12 +48,17 @@ impl Files {
         match self.known.iter().find(|known| is_same_file(&known.name, name)) {
             None if source::is_tape(name) => Some("is a tape, and all that is on it would be lost"),
             None => Some("exists"),
-            Some(known) if known.bytes != old => Some("has been changed by something else"),
+            Some(known) if !is_same_text(&known.bytes, old) => Some("has been changed by something else"),
             Some(known) if known.identity != identity => Some("holds another program"),
             Some(known) if known.is_original && !keeps_original => Some("would lose its comments and layout"),
             Some(_) => None,
         }
     }
+}
+
+/// The text that was opened is remembered without its byte order mark.
+fn is_same_text(one: &[u8], other: &[u8]) -> bool {
+    one == other || decode(one).is_ok_and(|one| decode(other).is_ok_and(|other| one == other))
 }
 
 fn is_same_file(one: &str, other: &str) -> bool {
@@ -94,7 +104,7 @@ pub fn save(session: &mut Session, file: &str) -> Result<()> {
     let is_text = ["bas", "txt"].contains(&&*source::extension(&name)) || is_current && !source::is_tape(&name);
     let edited = draft.edited_original().filter(|_| is_text);
     let keeps_original = edited.is_some();
-    let (bytes, dropped) = match edited {
+    let (mut bytes, dropped) = match edited {
         Some(text) => (text.into_bytes(), Vec::new()),
         None => {
             let listing = format!("{}.bas", source::stem(&name));
@@ -102,7 +112,11 @@ pub fn save(session: &mut Session, file: &str) -> Result<()> {
             source.encode(&name, true).map(|file| (file.bytes, file.dropped))?
         }
     };
-    let old = session.console().read_file(&name)?.filter(|old| !old.is_empty() && *old != bytes);
+    let old = session.console().read_file(&name)?;
+    if keeps_original && old.as_ref().is_some_and(|old| old.starts_with(MARK)) && !bytes.starts_with(MARK) {
+        bytes.splice(..0, MARK.iter().copied());
+    }
+    let old = old.filter(|old| !old.is_empty() && *old != bytes);
     let objection = old.and_then(|old| session.files.objection(&name, &old, identity, keeps_original));
     if !may_replace(session, &name, objection)? {
         return Ok(());
@@ -110,6 +124,11 @@ pub fn save(session: &mut Session, file: &str) -> Result<()> {
     session.console().write_file(&name, &bytes)?;
     dropped.iter().for_each(|what| session.tell(Message::warning(format_args!("dropped {what}"))));
     session.hint(&format!("Saved {} in {name}.", count(program.lines().count(), "line")));
+    if is_text {
+        // Its rows have moved.
+        let options = OpenOptions { machine: Some(session.model()), ..OpenOptions::default() };
+        session.places = Places::of(options.open(&name, &bytes).ok().as_ref());
+    }
     session.files.known.retain(|known| !is_same_file(&known.name, &name));
     session.files.known.push(Known { name: name.clone(), bytes, identity, is_original: keeps_original });
     session.files.current = Some(name);

@@ -11,6 +11,7 @@ use sinclair_machine::{Family, Machine};
 
 use super::Options;
 use super::console::{Entry, Request, Transcript};
+use super::monitor::Monitor;
 use crate::host::User;
 use crate::keys::Controls;
 use crate::message::Message;
@@ -25,6 +26,8 @@ const BREAK_FRAMES: u64 = 25;
 const ATTENTIVE_FRAMES: u64 = 100;
 /// After ten minutes of INKEY$ in vain, a pipe is taken to have no key for it.
 const VAIN_FRAMES: u64 = 30_000;
+/// The Z80 goes here at each frame, in interrupt mode 1.
+const MASK_INT: u16 = 0x0038;
 /// FLAGX has this bit set during INPUT LINE.
 const INPUT_LINE: u8 = 0x80;
 
@@ -37,6 +40,7 @@ pub(crate) struct LineHost {
     pub messages: Vec<Message>,
     /// For a debugger, Ctrl-C asks to stop between statements, and does not press BREAK.
     pub suspends: bool,
+    pub monitor: Monitor,
     speed: Option<Speed>,
     is_repeatable: bool,
     /// What `LOAD ""` finds: the last thing saved, or the rest of the tape that was opened.
@@ -56,6 +60,8 @@ struct Run {
     pause: Option<u64>,
     /// When Ctrl-C was pressed.
     broken: Option<u64>,
+    /// Where machine code has last been in this frame, after Ctrl-C.
+    in_code: Option<u16>,
     is_starved: bool,
     /// Whether an answer has found no room, and is left in the edit line.
     is_refused: bool,
@@ -71,6 +77,7 @@ impl LineHost {
             report: None,
             messages: Vec::new(),
             suspends: false,
+            monitor: Monitor::default(),
             speed: options.speed,
             is_repeatable: options.is_repeatable,
             tape: rest_of_tape(setup).filter(|_| start == Start::Editing),
@@ -96,6 +103,11 @@ impl LineHost {
     /// Says whether the program has been stopped because a pipe has no key for it.
     pub fn is_starved(&self) -> bool {
         self.run.is_starved
+    }
+
+    /// Says where machine code was, if the run has been given up because that did not heed Ctrl-C.
+    pub fn stuck_at(&self) -> Option<u16> {
+        self.run.in_code
     }
 
     fn speed(&self, context: &Context) -> Speed {
@@ -196,10 +208,32 @@ impl Host for LineHost {
         }
         self.controls.tick(context);
         let is_stuck = self.run.broken.is_some_and(|since| frame(context.machine) > since + BREAK_FRAMES);
+        let halt = context.machine.cpu.halted.then(|| context.machine.cpu.pc.wrapping_sub(1));
+        self.run.in_code = halt.or(self.run.in_code).filter(|_| is_stuck);
         if is_stuck || self.run.is_starved || self.transcript.is_closed {
             return ControlFlow::Break(());
         }
         ControlFlow::Continue(())
+    }
+
+    fn steps_code(&self) -> bool {
+        self.is_broken() || self.monitor.is_watching()
+    }
+
+    fn instruction(&mut self, context: &mut Context) -> ControlFlow<()> {
+        // Keys are taken as a frame starts, so every Ctrl-C would otherwise land in the ROM's interrupt routine.
+        let pc = context.machine.cpu.pc;
+        if pc == MASK_INT && !self.monitor.breakpoints.contains(&pc) {
+            return ControlFlow::Continue(());
+        }
+        self.run.in_code = (self.is_broken() && !self.suspends).then_some(pc);
+        if !self.suspends || !self.monitor.stops(context.machine) && !self.is_broken() {
+            return ControlFlow::Continue(());
+        }
+        self.show_printer(context.machine);
+        let flow = self.monitor.converse(&mut self.transcript, context.machine);
+        self.begin(context.machine.clock.now());
+        flow
     }
 
     fn read(&mut self, prompt: Prompt, context: &mut Context) -> Reply {

@@ -3,34 +3,34 @@
 //! A [`Session`] checks each line before the machine sees it, so nothing is ever left in the machine's edit line.
 //! `host` is in charge while something runs, and `dot` and `files` have the commands that the machine lacked.
 
+pub(crate) mod commands;
 mod complete;
 mod console;
 pub(crate) mod dot;
 mod files;
 mod host;
+pub(crate) mod monitor;
+mod outcome;
 pub(crate) mod show;
 
 use std::fmt::Display;
 
 use anyhow::{Result, anyhow};
-use sinclair_interpreter::{Budget, End, Interpreter, Program, Prompt, Report, SystemVariable, TextError};
-use sinclair_machine::{Keys, Model};
+use sinclair_interpreter::{Budget, End, Interpreter, Program, Prompt, TextError};
+use sinclair_machine::Model;
 
 pub use self::complete::Words;
 pub use self::console::{Console, Entry, Request};
 use self::files::Files;
 use self::host::LineHost;
-use crate::explain;
 use crate::host::DiskHost;
-use crate::message::{Level, Message, count};
+use crate::message::{Message, count};
 use crate::pace::Speed;
+use crate::places::Places;
 use crate::platform::Lent;
 use crate::setup::{Setup, Start};
 use crate::source::Source;
 use crate::work::{Cause, Unsaved, Work};
-
-/// Only a runaway program has more of them waiting.
-const MANY_GO_SUBS: usize = 50;
 
 /// How a session behaves.
 #[derive(Clone, Debug, Default)]
@@ -47,12 +47,13 @@ pub struct Options {
 pub struct Session {
     pub(crate) interpreter: Interpreter<DiskHost<LineHost>>,
     pub(crate) setup: Setup,
+    /// The rows and labels of the text that was opened, or last saved.
+    pub(crate) places: Places,
     options: Options,
     files: Files,
     words: Words,
     /// What the next prompt starts with, on each side of the cursor.
     draft: (String, String),
-    has_failed: bool,
     is_over: bool,
     has_warned_of_hardware: bool,
     has_mentioned_screen: bool,
@@ -67,10 +68,10 @@ impl Session {
             interpreter,
             setup,
             options,
+            places: Places::default(),
             files: Files::default(),
             words: Words::default(),
             draft: Default::default(),
-            has_failed: false,
             is_over: false,
             has_warned_of_hardware: false,
             has_mentioned_screen: false,
@@ -85,7 +86,8 @@ impl Session {
         let (old, new) = (self.host(), &mut interpreter.host_mut().user);
         old.transcript.console.keep(Unsaved::Nothing);
         std::mem::swap(&mut old.transcript.console, &mut new.transcript.console);
-        new.suspends = old.suspends;
+        new.transcript.has_failed = old.transcript.has_failed;
+        (new.suspends, new.monitor) = (old.suspends, std::mem::take(&mut old.monitor));
         (self.interpreter, self.setup) = (interpreter, setup);
         self.settle_in();
         Ok(())
@@ -93,6 +95,7 @@ impl Session {
 
     fn settle_in(&mut self) {
         self.files = Files::opened(self.setup.source.as_ref());
+        self.places = Places::of(self.setup.source.as_ref());
         self.offer_commands(self.words.commands.clone());
         for message in self.setup.source.as_ref().map(Source::messages).unwrap_or_default() {
             self.tell(message);
@@ -137,7 +140,6 @@ impl Session {
     }
 
     fn tell(&mut self, message: Message) {
-        self.has_failed |= message.level == Level::Error;
         self.host().transcript.tell(message);
     }
 
@@ -179,7 +181,7 @@ impl Session {
             }
         }
         self.console().finish()?;
-        Ok(!self.has_failed || self.is_interactive())
+        Ok(!self.host().transcript.has_failed || self.is_interactive())
     }
 
     /// Takes a line as the REPL does.
@@ -193,7 +195,19 @@ impl Session {
         if let Some(command) = dot::meant_by(self, line) {
             return dot::obey(self, command);
         }
-        self.enter(line, |session| session.interpreter.run(Budget::UNLIMITED))
+        self.enter(&self.with_numbers(line), |session| session.interpreter.run(Budget::UNLIMITED))
+    }
+
+    /// Puts line numbers in the place of the labels in something typed.
+    pub(crate) fn with_numbers(&self, text: &str) -> String {
+        let has_labels = text.contains('@') && self.places.describe(&self.interpreter.program());
+        if has_labels { self.places.with_numbers(text) } else { text.to_owned() }
+    }
+
+    /// Shows a line of the program, with its row and labels if it has them.
+    pub(crate) fn show_line(&self, number: u16) -> Option<String> {
+        let text = self.interpreter.program().lines().find(|line| line.number() == number)?.text();
+        Some(format!("{number:4} {}", self.places.show(number, &text)))
     }
 
     /// Types a line into the machine if it passes the syntax check, and lets `run` take it from there.
@@ -217,16 +231,6 @@ impl Session {
         let cause = if self.interpreter.statements() > statements { Cause::Run } else { Cause::Command };
         self.note_change(before, if number.is_some() { Cause::Typing } else { cause });
         Ok(())
-    }
-
-    /// Not even a command has fitted, and the session must not be stuck there.
-    fn make_room(&mut self) {
-        let has_dropped = self.interpreter.forget_go_subs();
-        self.tell(Message::note(if has_dropped {
-            "the GO SUBs that were waiting for RETURN have been dropped, to make room"
-        } else {
-            "CLEAR or deleting a line makes room, and .save needs none"
-        }));
     }
 
     /// A line that fails comes back at the next prompt, with the cursor at the fault.
@@ -257,70 +261,6 @@ impl Session {
     fn keep_unsaved(&mut self) {
         let unsaved = self.interpreter.host().user.work.to_keep(self.interpreter.program());
         self.console().keep(unsaved);
-    }
-
-    /// Lets `run` work the machine, then shows how that ended. Only [`End::Limit`] leaves it in a run.
-    pub(crate) fn attend(&mut self, run: impl FnOnce(&mut Self) -> End) {
-        let (now, plotted) = (self.interpreter.machine().clock.now(), self.last_point());
-        self.host().begin(now);
-        let end = run(self);
-        self.interpreter.machine_mut().keyboard.hold(Keys::NONE);
-        self.host().transcript.end_row();
-        for message in std::mem::take(&mut self.host().messages) {
-            self.tell(message);
-        }
-        self.explain(end);
-        if !matches!(end, End::Report | End::Limit) {
-            self.interpreter.abandon();
-        }
-        self.show_report(end == End::Report);
-        let warnings = explain::hardware_warnings(self.interpreter.machine());
-        if !warnings.is_empty() && !std::mem::replace(&mut self.has_warned_of_hardware, true) {
-            warnings.into_iter().for_each(|warning| self.tell(Message::warning(warning)));
-        }
-        if ![plotted, 0].contains(&self.last_point()) && !std::mem::replace(&mut self.has_mentioned_screen, true) {
-            self.hint("Something has been drawn. .screen shows it, and .screen FILE.png saves the picture.");
-        }
-    }
-
-    /// Reads where the last point was plotted.
-    fn last_point(&self) -> u16 {
-        SystemVariable::named(self.model(), "COORDS").map_or(0, |it| self.interpreter.machine().memory.word(it.address))
-    }
-
-    fn explain(&mut self, end: End) {
-        let place = self.setup.disk.folder_name().map_or(String::new(), |folder| format!(" in {folder}"));
-        match (end, self.interpreter.host().missing.clone().filter(|name| !name.is_empty())) {
-            _ if self.host().transcript.is_closed => {}
-            (End::Tape, Some(name)) => self.fail(format_args!("there is no tape \"{name}\"{place}")),
-            (End::Tape, None) => self.fail("there is nothing on the tape; give LOAD a name, or .load a file"),
-            (End::Waiting, _) => self.fail("the program waits for input, and there is none"),
-            (End::Interrupted, _) if self.host().is_starved() => {
-                self.fail("the program waits for a key, and there is none")
-            }
-            (End::Rom(_), _) => {
-                explain::explain(&self.interpreter, &self.setup, end).into_iter().for_each(|it| self.tell(it))
-            }
-            _ => {}
-        }
-    }
-
-    /// A person gets every report, and a pipe only the errors.
-    fn show_report(&mut self, is_machines_own: bool) {
-        let Some(given) = self.host().report.take() else { return };
-        if !is_machines_own || !given.report.is_error() || explain::is_break(&self.interpreter, End::Report) {
-            return self.hint(&given.text);
-        }
-        let mut text = format!("{}: {}", given.text, given.report.meaning(self.model().family()));
-        if given.report == Report::OutOfScreen && given.line == 0 {
-            text += "\n.list shows a program of any length.";
-        }
-        let listed = show::line(&self.interpreter.program(), given.line).filter(|_| given.line > 0);
-        let damage = self.setup.source.as_ref().and_then(|source| source.damage_hint(given.line));
-        self.fail([Some(text), listed, damage].into_iter().flatten().collect::<Vec<_>>().join("\n"));
-        if given.report == Report::OutOfMemory && given.line == 0 && self.interpreter.go_subs().count() > MANY_GO_SUBS {
-            self.make_room();
-        }
     }
 
     /// A second Ctrl-D leaves too, since a terminal that has gone can give nothing else. That is no leave to lose work.

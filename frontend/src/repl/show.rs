@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
-use sinclair_interpreter::{Help, Program, SystemVariable, Variable, screen_rows};
-use sinclair_machine::{Machine, Model};
+use sinclair_interpreter::{Help, Program, Report, SystemVariable, Variable, screen_rows};
+use sinclair_machine::{Family, Machine, Model};
 
+use crate::cells::cells;
 use crate::message::wrap;
 
 const WIDTH: usize = 78;
@@ -13,10 +14,6 @@ const WIDTH: usize = 78;
 const NO_BREAK: &str = "_";
 /// When all the variables are shown, so many elements of an array are.
 const MOST_ELEMENTS: usize = 8;
-
-pub fn line(program: &Program, number: u16) -> Option<String> {
-    lines(program, number..=number).next().map(|(_, text)| text)
-}
 
 pub fn lines(program: &Program, range: RangeInclusive<u16>) -> impl Iterator<Item = (u16, String)> {
     let lines = program.lines().filter(move |line| range.contains(&line.number()));
@@ -82,6 +79,25 @@ pub fn keywords(model: Model) -> String {
     indented(&keywords.join("  ")).replace(NO_BREAK, " ")
 }
 
+/// Explains the report that `word` names, by its code or as the machine shows it, or all of them for `reports`.
+pub fn reports(model: Model, word: &str) -> Option<String> {
+    let (family, word) = (model.family(), word.to_lowercase());
+    let is_given = |report: &Report| report.meaning(family) != Report::Forced(0).meaning(family);
+    let wanted = word.strip_prefix("report ").unwrap_or(&word);
+    let explained = (0..36).map(Report::from_code).filter(is_given).filter_map(|report| {
+        let (code, message) = (char::from_digit(report.code().into(), 36)?, report.message());
+        let is_named = wanted.split([' ', '/']).next()?.chars().eq([code]) || wanted.eq_ignore_ascii_case(message);
+        let wording = if family == Family::Spectrum { format!(" {message}") } else { String::new() };
+        let text = format!("{}{wording}: {}", code.to_ascii_uppercase(), report.meaning(family));
+        (is_named || matches!(wanted, "report" | "reports")).then(|| wrap(&text, WIDTH - 2).join("\n  ") + "\n")
+    });
+    let place = match family {
+        Family::Zx81 => "After the code comes the line: 2/30 is report 2 at line 30.",
+        Family::Spectrum => "After the words come the line and its statement: 30:2 is line 30's second.",
+    };
+    Some(explained.collect::<String>()).filter(|text| !text.is_empty()).map(|text| text + place)
+}
+
 fn indented(text: &str) -> String {
     wrap(text, WIDTH - 2).iter().map(|row| format!("  {row}")).collect::<Vec<_>>().join("\n")
 }
@@ -91,8 +107,13 @@ pub fn commands<'a>(prefix: &str, commands: impl Iterator<Item = (&'a str, &'a s
     commands.map(|(usage, purpose)| format!("  {:25}{purpose}\n", format!("{prefix}{usage}"))).collect()
 }
 
+/// Pixels that are no character become braille.
 pub fn screen(machine: &Machine) -> String {
-    let rows = screen_rows(machine);
+    let mut rows = screen_rows(machine);
+    if rows.iter().any(|row| row.contains('░')) {
+        let cells = cells(machine, &machine.unblanked_frame());
+        rows = cells.iter().map(|row| row.iter().map(|cell| cell.character).collect()).collect();
+    }
     let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0).max(32);
     let (edge, rows) = ("─".repeat(width), rows.iter().map(|row| format!("│{row:width$}│\n")));
     format!("┌{edge}┐\n{}└{edge}┘", rows.collect::<String>())

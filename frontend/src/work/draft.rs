@@ -53,6 +53,7 @@ impl Draft {
             };
         let mut program = Program::from_memory(self.program.model(), self.program.bytes(), variables);
         program.set_autostart(self.program.autostart());
+        program.graphics = self.original.as_ref().map_or(Vec::new(), |original| original.program.graphics.clone());
         let attachments = self.original.iter().flat_map(|original| &original.attachments);
         attachments.map(|device| format!("# attach: {device}\n")).chain([program.to_text()]).collect()
     }
@@ -60,14 +61,15 @@ impl Draft {
     /// Gives the text that was opened with only the changed lines changed, so that it keeps its comments, labels and
     /// layout. There is nothing unless the result reads back as this program.
     pub fn edited_original(&self) -> Option<String> {
-        let (text, listing) = self.original.as_ref()?.text.as_ref()?;
-        let (rows, model) = (Rows::new(text, listing)?, self.program.model());
+        let (_, listing) = self.original.as_ref()?.text.as_ref()?;
+        let (rows, model) = (Rows::new(listing)?, self.program.model());
         let read = |text: &str, model, notation| {
             let listings = Listing::read(text, model, notation).unwrap_or_default();
             listings.into_iter().filter(|listing| listing.errors.is_empty())
         };
         // If its notation was told from the text, that has to work again.
-        let is_told = read(text, Some(model), None).any(|again| again.notation == listing.notation);
+        let is_told =
+            read(listing.source_map.text(), Some(model), None).any(|again| again.notation == listing.notation);
         let notation = (!is_told).then_some(listing.notation);
         let plain = self.program.to_text();
         let attempt = |&(numbering, keeps_numbers): &(Numbering, bool)| {

@@ -1,13 +1,14 @@
 //! Changes the lines of a listing within its text, and leaves every other row alone.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use sinclair_interpreter::{Listing, Program};
 
+use crate::places::with_labels;
+
 const BYTE_ORDER_MARK: char = '\u{feff}';
 const AUTOSTART: &str = "# autostart: ";
-const JUMPS: [&str; 7] = ["GO TO ", "GO SUB ", "GOTO ", "GOSUB ", "RESTORE ", "RUN ", "LINE "];
 
 /// Which rows show their numbers, in a text whose lines are numbered automatically.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,8 +26,11 @@ pub(super) enum Numbering {
 /// A text, and where each of its lines stands.
 pub(super) struct Rows<'a> {
     has_mark: bool,
-    /// Each has its line end.
     rows: Vec<&'a str>,
+    /// What ends each row.
+    end: &'static str,
+    /// Each label with its `@`, by the number of its line.
+    labels: BTreeMap<u16, String>,
     /// Each line's stored bytes and its rows, by its number.
     lines: BTreeMap<u16, (&'a [u8], Range<usize>)>,
     autostart: Option<u16>,
@@ -75,28 +79,21 @@ impl<'a> Start<'a> {
 }
 
 impl<'a> Rows<'a> {
-    /// There is nothing if two lines share a row.
-    pub fn new(text: &'a str, listing: &'a Listing) -> Option<Self> {
-        let rows: Vec<_> = text.trim_start_matches(BYTE_ORDER_MARK).split_inclusive('\n').collect();
-        let start = |number| listing.row_of(number)?.checked_sub(1).filter(|&row| row < rows.len());
-        let starts: Vec<_> = listing.program.lines().map(|line| start(line.number())).collect::<Option<_>>()?;
-        let taken: BTreeSet<_> = starts.iter().copied().collect();
-        let goes_on = |row: &usize| {
-            let (last, next) = (rows[row - 1].trim_end(), rows[*row]);
-            let is_indented_statement =
-                next.starts_with([' ', '\t']) && next.trim_start().starts_with(char::is_alphabetic);
-            !taken.contains(row) && (last.ends_with('\\') || last.ends_with(':') && is_indented_statement)
-        };
-        let span = |start: usize| start..start + 1 + (start + 1..rows.len()).take_while(goes_on).count();
-        let lines =
-            listing.program.lines().zip(&starts).map(|(line, &start)| (line.number(), (line.body, span(start))));
-        let (lines, autostart) = (lines.collect(), listing.program.autostart());
-        (taken.len() == starts.len()).then(|| Self {
-            has_mark: text.starts_with(BYTE_ORDER_MARK),
-            rows,
-            lines,
-            autostart,
-        })
+    /// There is nothing if two lines share a row, or if the rows are HTML.
+    pub fn new(listing: &'a Listing) -> Option<Self> {
+        let (map, text) = (&listing.source_map, listing.source_map.text());
+        let ranges = (1..).map_while(|row| map.row_range(row)).filter(|range| range.start < text.len());
+        let rows: Vec<_> = ranges.map(|range| text[range].trim_start_matches(BYTE_ORDER_MARK)).collect();
+        let stored = map.lines().iter().filter(|line| line.is_stored);
+        let lines: BTreeMap<_, _> = stored
+            .map(|line| (line.number, (&line.body[..], map.row(line.range.start) - 1..map.row(line.range.end))))
+            .collect();
+        let are_apart = map.lines().is_sorted_by(|one, next| map.row(one.range.end) < map.row(next.range.start));
+        let is_html = rows.iter().any(|row| row.trim_start().starts_with('<'));
+        let end = ["\r\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n");
+        let labels = map.labels().iter().map(|label| (label.line, format!("@{}", label.name))).collect();
+        let (has_mark, autostart) = (text.starts_with(BYTE_ORDER_MARK), listing.program.autostart());
+        (are_apart && !is_html).then_some(Self { has_mark, rows, end, lines, labels, autostart })
     }
 
     pub fn is_numbered_automatically(&self) -> bool {
@@ -115,9 +112,10 @@ impl<'a> Rows<'a> {
         let first_number = |number| first_numbers.map_or(Some(number), |first| first.get(&number).copied());
         let new_numbers: BTreeMap<_, _> =
             program.lines().filter_map(|line| Some((first_number(line.number())?, line.number()))).collect();
-        let (labels, end) = (self.labels(&new_numbers), self.line_end());
-        let mut rows: Vec<_> =
-            self.rows.iter().map(|row| format!("{}{end}", row.trim_end_matches(['\r', '\n']))).collect();
+        let labels: BTreeMap<_, _> =
+            self.labels.iter().filter_map(|(line, name)| Some((*new_numbers.get(line)?, name.as_str()))).collect();
+        let end = self.end;
+        let mut rows: Vec<_> = self.rows.iter().map(|row| format!("{row}{end}")).collect();
         // New rows go before the row of that index.
         let mut added = vec![String::new(); rows.len() + 1];
         for (_, span) in self.lines.iter().filter(|(old, _)| !new_numbers.contains_key(old)).map(|(_, line)| line) {
@@ -133,7 +131,7 @@ impl<'a> Rows<'a> {
             plain.lines().filter(|row| !row.starts_with('#')).map(|row| row.split_once(' ').map_or("", |it| it.1));
         for (line, spelling) in program.lines().zip(spellings) {
             let (number, old) = (line.number(), first_number(line.number()));
-            let statements = || with_labels(spelling, &labels) + end;
+            let statements = || with_labels(spelling, |line| labels.get(&line).copied()) + end;
             while old_lines.next_if(|(earlier, _)| Some(**earlier) < old).is_some() {
                 is_miscounted = true;
             }
@@ -154,7 +152,7 @@ impl<'a> Rows<'a> {
                 rows[span.clone()].fill(String::new());
                 rows[span.start] = prefix + &statements();
             } else if old != Some(number) || numbering == Numbering::All {
-                rows[span.start] = prefix + start.statements.trim_end_matches(['\r', '\n']) + end;
+                rows[span.start] = prefix + start.statements + end;
             }
         }
 
@@ -168,39 +166,9 @@ impl<'a> Rows<'a> {
         mark.into_iter().chain(added.into_iter().zip(rows).flat_map(<[String; 2]>::from)).collect()
     }
 
-    fn line_end(&self) -> &'static str {
-        if self.rows.first().is_some_and(|row| row.ends_with("\r\n")) { "\r\n" } else { "\n" }
-    }
-
     /// Gives the place for a new first line, which is above the old one's labels.
     fn top(&self) -> usize {
         let first = self.lines.values().next().map_or(self.rows.len(), |(_, span)| span.start);
         (0..first).find(|&row| Start::of(self.rows[row]).label.is_some()).unwrap_or(first)
     }
-
-    /// Gives each label, by the number that its line now has.
-    fn labels(&self, new_numbers: &BTreeMap<u16, u16>) -> BTreeMap<u16, &'a str> {
-        let starts: BTreeMap<_, _> = self.lines.iter().map(|(&number, (_, span))| (span.start, number)).collect();
-        let label = |(row, text): (usize, &&'a str)| {
-            let name = Start::of(text).label?;
-            Some((*new_numbers.get(starts.range(row..).next()?.1)?, name))
-        };
-        self.rows.iter().enumerate().filter_map(label).collect()
-    }
-}
-
-/// Spells each plain jump to a line that has a label with that label.
-fn with_labels(statements: &str, labels: &BTreeMap<u16, &str>) -> String {
-    let mut spelled = String::new();
-    for statement in statements.split_inclusive(':') {
-        let whole = statement.trim_end_matches([':', ' ']);
-        let jump = whole.trim_end_matches(|c: char| c.is_ascii_digit());
-        let is_jump = JUMPS.iter().any(|keyword| jump.ends_with(keyword))
-            && (spelled.matches('"').count() + jump.matches('"').count()).is_multiple_of(2);
-        match whole[jump.len()..].parse().ok().and_then(|number| labels.get(&number)).filter(|_| is_jump) {
-            Some(label) => spelled.extend([jump, label, &statement[whole.len()..]]),
-            None => spelled += statement,
-        }
-    }
-    spelled
 }
