@@ -4,6 +4,7 @@ mod commands;
 mod desktop;
 mod folder;
 mod headless;
+mod lsp;
 mod output;
 mod results;
 mod setup;

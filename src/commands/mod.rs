@@ -6,6 +6,7 @@ mod convert;
 mod debug;
 mod demo;
 mod list;
+mod lsp;
 mod renumber;
 mod repl;
 mod run;
@@ -43,6 +44,7 @@ enum Command {
     Test(test::Args),
     Survey(survey::Args),
     Demo(Box<demo::Args>),
+    Lsp(lsp::Args),
     Completions(completions::Args),
 }
 
@@ -57,6 +59,7 @@ impl Cli {
             Some(Command::Test(args)) => test::execute(args),
             Some(Command::Survey(args)) => survey::execute(args),
             Some(Command::Demo(args)) => demo::execute(*args),
+            Some(Command::Lsp(_)) => lsp::execute(),
             Some(Command::Completions(args)) => completions::execute(args),
             Some(Command::Debug(args)) => debug::execute(*args),
             Some(Command::Repl(args)) => repl::execute(*args),

@@ -2,6 +2,7 @@
 
 mod changes;
 mod debugger;
+mod editors;
 mod goldens;
 mod headless;
 mod programs;

@@ -16,7 +16,7 @@ use sinclair_interpreter::{Content, Finding, Listing, Program, Tape, TextError};
 use sinclair_machine::Model;
 
 pub use self::encode::Encoded;
-pub use self::names::{extension, is_tape, stem};
+pub use self::names::{extension, is_tape, named_form, stem};
 pub use self::open::{Entry, OpenOptions, Patch};
 pub use self::scan::{Contents, MOST_FILE, PassedOver};
 use crate::message::Message;

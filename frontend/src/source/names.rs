@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use sinclair_interpreter::{Model, Notation};
+
 const TAPE_EXTENSIONS: [&str; 6] = ["p", "81", "p81", "t81", "tap", "tzx"];
 const TEXT_EXTENSIONS: [&str; 6] = ["bas", "txt", "md", "b81", "b82", "zxb"];
 
@@ -15,6 +17,15 @@ pub(super) fn has_usual_extension(file: &str) -> bool {
 pub fn is_tape(file: &str) -> bool {
     let extension = extension(file);
     TAPE_EXTENSIONS.contains(&&*extension) || ["wav", "flac", "mp3"].contains(&&*extension)
+}
+
+/// Gives the machine and the notation of a listing, where its file's extension names them.
+pub fn named_form(file: &str) -> (Option<Model>, Option<Notation>) {
+    match extension(file).as_str() {
+        "b81" => (Some(Model::Zx81), Some(Notation::EightyOne)),
+        "b82" => (Some(Model::Zx48), Some(Notation::EightyOne)),
+        _ => (None, None),
+    }
 }
 
 /// Gives a file's extension in lower case, or nothing.

@@ -6,6 +6,7 @@
 mod check;
 mod diagnostic;
 mod dialect;
+mod document;
 mod finding;
 mod help;
 pub(crate) mod jumps;
@@ -15,6 +16,7 @@ pub(crate) mod variables;
 
 pub use self::diagnostic::Diagnostic;
 pub use self::dialect::{Dialect, Foreign};
+pub use self::document::{Class, Completion, Document, Edit, EditError, Hover, Mention};
 pub use self::finding::{Finding, LOST_TEXT, Severity};
 pub use self::help::Help;
 pub use self::renumber::{RenumberError, Renumbering};

@@ -1,0 +1,49 @@
+//! An open text, with the conversions between its byte offsets and the protocol's rows and UTF-16 columns.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use line_index::{LineIndex, TextSize, WideEncoding, WideLineCol};
+use lsp_types::{self as lsp, Position, Uri};
+use sinclair_frontend::source::named_form;
+use sinclair_language::analysis::Document;
+
+pub struct Text {
+    pub uri: Uri,
+    pub content: String,
+    rows: LineIndex,
+    /// The analysis waits until it is wanted, since the next key often replaces the text first.
+    document: OnceCell<Document>,
+}
+
+impl Text {
+    pub fn new(uri: Uri, content: String) -> Self {
+        Self { uri, rows: LineIndex::new(&content), content, document: OnceCell::new() }
+    }
+
+    pub fn document(&self) -> &Document {
+        let (model, notation) = named_form(&self.uri.to_string());
+        self.document.get_or_init(|| Document::new(&self.content, model, notation))
+    }
+
+    /// A position past the end of its row, or of the text, means that end.
+    pub fn offset(&self, position: Position) -> usize {
+        let Some(row) = self.rows.line(position.line) else { return self.content.len() };
+        let wide = WideLineCol { line: position.line, col: position.character.min(row.len().into()) };
+        let column = self.rows.to_utf8(WideEncoding::Utf16, wide).map_or(0, |place| place.col as usize);
+        usize::from(row.start()) + self.content[row].trim_end_matches(['\r', '\n']).floor_char_boundary(column)
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let place = self.rows.line_col(TextSize::new(self.content.floor_char_boundary(offset) as u32));
+        Position::new(place.line, self.rows.to_wide(WideEncoding::Utf16, place).map_or(place.col, |wide| wide.col))
+    }
+
+    pub fn range(&self, range: &Range<usize>) -> lsp::Range {
+        lsp::Range::new(self.position(range.start), self.position(range.end))
+    }
+
+    pub fn location(&self, range: &Range<usize>) -> lsp::Location {
+        lsp::Location::new(self.uri.clone(), self.range(range))
+    }
+}
