@@ -46,6 +46,13 @@ pub fn explain<U: User>(interpreter: &Interpreter<DiskHost<U>>, setup: &Setup, e
             });
             ("LOAD found nothing more on the tape".into(), running, hint)
         }
+        End::Crash(crash) => (format!("the real machine would crash: {crash}"), running, None),
+        End::Rom(address)
+            if let pc @ 8192..16384 = interpreter.machine().cpu.pc
+                && pc != address =>
+        {
+            (format!("machine code went to {pc}, in the ROM of an add-on that is not fitted"), running, None)
+        }
         End::Rom(address) => {
             let cause =
                 format!("machine code went to ROM address {address} (0x{address:04X}), which has no routine here");

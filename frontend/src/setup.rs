@@ -92,7 +92,11 @@ impl Setup {
     /// Switches on, with the program in the machine.
     pub fn switch_on<U: User>(&self, user: U, start: Start) -> Result<Interpreter<DiskHost<U>>> {
         let model = self.settings.model;
-        let mut interpreter = Interpreter::new(&self.settings, DiskHost::new(user, self.disk.clone(), model.family()));
+        let host = DiskHost::new(user, self.disk.clone(), model.family());
+        let mut interpreter = match &self.rom {
+            Some((file, image)) => Interpreter::with_rom(&self.settings, host, image).with_context(|| file.clone())?,
+            None => Interpreter::new(&self.settings, host),
+        };
         self.fit(interpreter.machine_mut())?;
         let Some(source) = &self.source else { return Ok(interpreter) };
         interpreter.host_mut().is_loading =
@@ -106,9 +110,6 @@ impl Setup {
     }
 
     fn fit(&self, machine: &mut Machine) -> Result<()> {
-        if let Some((file, image)) = &self.rom {
-            machine.map_rom(image).with_context(|| file.clone())?;
-        }
         if let Some(Source { attachments, file, .. }) = &self.source {
             for name in attachments {
                 machine.fit(name.parse().with_context(|| file.clone())?)?;

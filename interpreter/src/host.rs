@@ -282,6 +282,30 @@ pub enum End {
     Rom(u16),
     /// The host ended the run.
     Interrupted,
+    /// The real machine would have crashed here.
+    Crash(Crash),
+}
+
+/// A way to crash the real machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Crash {
+    /// A Spectrum's CLOSE # was given a stream that is not open.
+    ClosedStream,
+    /// The lower screen was cleared while DF_SZ held this height, which it can't have.
+    LowerScreen(u8),
+    /// Machine code went to this address, where the ROM has data and no code.
+    RomData(u16),
+}
+
+impl fmt::Display for Crash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ClosedStream => write!(f, "CLOSE # names a stream that is not open"),
+            Self::LowerScreen(height) => write!(f, "the lower screen is cleared while DF_SZ (23659) holds {height}"),
+            Self::RomData(address) => write!(f, "machine code went to {address}, where the ROM has data and no code"),
+        }
+    }
 }
 
 impl End {
@@ -295,6 +319,7 @@ impl End {
             Self::Timeout => "timeout",
             Self::Rom(_) => "rom",
             Self::Interrupted => "interrupted",
+            Self::Crash(_) => "crash",
         }
     }
 }

@@ -9,7 +9,7 @@ use sinclair_language::listing::Program;
 use sinclair_language::media::Content;
 use sinclair_language::profile::Profile;
 use sinclair_language::report::Report;
-use sinclair_machine::{Family, Machine};
+use sinclair_machine::{Family, Machine, WrongRomSize};
 
 use crate::eval::{Evaluator, Next};
 use crate::firmware;
@@ -43,10 +43,23 @@ pub struct Interpreter<H> {
 impl<H: Host> Interpreter<H> {
     /// Switches a machine on.
     pub fn new(settings: &Settings, host: H) -> Self {
+        let mut interpreter = Self::switched_off(settings, host);
+        firmware::power_on(&mut interpreter.basic);
+        interpreter
+    }
+
+    /// Switches on a machine that has the user's own image of its ROM, whose letters then become the first graphics.
+    pub fn with_rom(settings: &Settings, host: H, image: &[u8]) -> Result<Self, WrongRomSize> {
+        let mut interpreter = Self::switched_off(settings, host);
+        interpreter.machine_mut().map_rom(image)?;
+        firmware::power_on(&mut interpreter.basic);
+        Ok(interpreter)
+    }
+
+    fn switched_off(settings: &Settings, host: H) -> Self {
         let ram_k = if settings.ram_k > 2 { 16 } else { settings.ram_k.max(1) };
         let machine = Machine::new(settings.model, ram_k);
-        let mut basic = Box::new(Evaluator::new(machine, Settings { ram_k, ..settings.clone() }, Box::new(host)));
-        firmware::power_on(&mut basic);
+        let basic = Box::new(Evaluator::new(machine, Settings { ram_k, ..settings.clone() }, Box::new(host)));
         Self { basic, host: PhantomData }
     }
 
@@ -102,6 +115,9 @@ impl<H: Host> Interpreter<H> {
         basic.set_budget(budget.statements.unwrap_or(u64::MAX), t_states);
         let end = basic.run_to_end();
         basic.update_frames();
+        if matches!(end, End::Report | End::Waiting) {
+            basic.store.machine.settle_border();
+        }
         if let Next::Statement(place) = basic.run.next {
             basic.run.here = place;
             basic.publish_afresh();

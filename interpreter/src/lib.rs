@@ -34,7 +34,7 @@ mod store;
 
 #[doc(hidden)]
 pub use host::Event;
-pub use host::{Context, Deadline, End, Host, Keystroke, Polled, Prompt, Reply, Reported, Warning};
+pub use host::{Context, Crash, Deadline, End, Host, Keystroke, Polled, Prompt, Reply, Reported, Warning};
 pub use inspect::{Datum, Loop, Refusal, Statement, Variable};
 pub use interpreter::{Budget, Interpreter, stored_program};
 #[doc(hidden)]

@@ -3,7 +3,7 @@
 use sinclair_language::number::Fault;
 use sinclair_language::report::Report;
 
-use crate::host::End;
+use crate::host::{Crash, End};
 
 /// Why a statement did not finish.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +27,12 @@ impl From<Report> for Stop {
 impl From<Fault> for Stop {
     fn from(fault: Fault) -> Self {
         Self::Report(fault.into())
+    }
+}
+
+impl From<Crash> for Stop {
+    fn from(crash: Crash) -> Self {
+        Self::End(End::Crash(crash))
     }
 }
 

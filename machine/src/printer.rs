@@ -76,6 +76,12 @@ impl Printer {
         }
     }
 
+    /// Prints one line of dots, which is no part of a row of text.
+    #[doc(hidden)]
+    pub fn print_line(&mut self, dots: ScanLine) {
+        self.feed(&[dots], &dots);
+    }
+
     fn feed(&mut self, lines: &[ScanLine], meaning: &[u8]) -> bool {
         let has_room = !self.is_out_of_paper() && self.rows.len() < ROLL && self.paper.len() + lines.len() <= ROLL * 8;
         if has_room {

@@ -101,7 +101,7 @@ pub fn exit_status(end: End, report: Option<&Reported>, has_failed: bool) -> u8 
     match end {
         End::Report if report.is_some_and(|reported| reported.report.is_error()) => 1,
         End::Waiting | End::Tape => 3,
-        End::Rom(_) => 4,
+        End::Rom(_) | End::Crash(_) => 4,
         _ if has_failed => crate::FILE_OR_USAGE_ERROR,
         _ => 0,
     }

@@ -64,7 +64,7 @@ impl Scenario {
         let explanation = || explain(&interpreter, &setup, end).map_or(ending.clone(), |message| message.text);
         let fault = match (end, untaken) {
             _ if let Some(warning) = &witness.untypeable => format!("{}: {warning}", self.file),
-            (End::Rom(_) | End::Tape, _) => explanation(),
+            (End::Rom(_) | End::Crash(_) | End::Tape, _) => explanation(),
             (End::Timeout, untaken) => format!(
                 "still running at the limit of {} emulated seconds\n{}",
                 self.seconds(),

@@ -109,7 +109,7 @@ impl<P: Platform> Session<P> {
             let end = run(&mut self.interpreter);
             // Once the user has had the editor, a missing ROM routine no longer ends the sitting.
             let has_edited = self.interpreter.host().user.has_edited;
-            if !(matches!(end, End::Report | End::Tape) || matches!(end, End::Rom(_)) && has_edited) {
+            if !(matches!(end, End::Report | End::Tape) || matches!(end, End::Rom(_) | End::Crash(_)) && has_edited) {
                 break end;
             }
             if !explain::is_break(&self.interpreter, end)

@@ -54,7 +54,7 @@ impl Session {
                 let instruction = monitor::instruction(self.interpreter.machine(), address);
                 self.hint(&format!("Stopped inside machine code, at\n{instruction}"));
             }
-            (End::Rom(_), _) => {
+            (End::Rom(_) | End::Crash(_), _) => {
                 explain::explain(&self.interpreter, &self.setup, end).into_iter().for_each(|it| self.tell(it))
             }
             _ => {}

@@ -5,6 +5,7 @@
 
 mod arrays;
 mod between;
+mod borrowed;
 mod control;
 mod data;
 mod descriptor;

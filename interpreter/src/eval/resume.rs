@@ -81,6 +81,9 @@ impl Evaluator {
                 }
             });
         }
+        if let Some(crash) = firmware::crash_at_report(&self.store) {
+            return Err(End::Crash(crash));
+        }
         if self.show_report(report).is_break() { Err(End::Report) } else { Ok(Next::Prompt) }
     }
 

@@ -5,6 +5,7 @@
 //! to the right one.
 
 pub(crate) mod digits;
+pub(crate) mod rom_bytes;
 pub(crate) mod spectrum;
 pub(crate) mod spellings;
 mod system;
@@ -17,11 +18,13 @@ use sinclair_language::report::Report;
 use sinclair_machine::Family;
 
 pub(crate) use self::system::{Reentry, System};
+use crate::host::Crash;
 use crate::stop::Result;
 use crate::store::{Span, Store};
 
 /// Sets up RAM and the stack as the ROM has them when it first waits for a command.
 pub(crate) fn power_on(system: &mut System<impl Reentry>) {
+    rom_bytes::provide(&mut system.store);
     match system.store.family {
         Family::Zx81 => zx81::power_on(system),
         Family::Spectrum => drop(spectrum::start::power_on(system)),
@@ -60,6 +63,14 @@ pub(crate) fn val_refused(store: &mut Store) {
     match store.family {
         Family::Zx81 => {}
         Family::Spectrum => spectrum::stop_running(store),
+    }
+}
+
+/// Says how showing a report would crash the machine, if it would.
+pub(crate) fn crash_at_report(store: &Store) -> Option<Crash> {
+    match store.family {
+        Family::Zx81 => None,
+        Family::Spectrum => spectrum::display::lower_height(store).err(),
     }
 }
 

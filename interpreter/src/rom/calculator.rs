@@ -17,11 +17,19 @@ use crate::stop::Result;
 use crate::store::{Span, Store, Value};
 
 pub(super) fn call(basic: &mut Evaluator, routine: Calculator) -> Result<()> {
-    match routine {
-        Calculator::FpCalc | Calculator::Calculate => calculate(basic),
-        Calculator::Str => operate(basic, Operation::Str),
-        Calculator::NModM => operate(basic, Operation::Modulus),
+    use Calculator::*;
+    if matches!(routine, FpCalc | Calculate | Val) {
+        basic.store.set(basic.store.map.breg, basic.store.cpu().b());
     }
+    if matches!(routine, FpCalc | Calculate | GenEnt2) {
+        return calculate(basic);
+    }
+    // The other routines are named after their operations.
+    let row = OPERATIONS.iter().find(|row| row.1 == routine.name());
+    let &(_, _, time, operation) = row.ok_or(End::Rom(basic.store.cpu().pc))?;
+    basic.store.spend(time);
+    operate(basic, operation)?;
+    stack::point_at_top(&mut basic.store)
 }
 
 const RESTART: u16 = 0x0028;
@@ -146,7 +154,6 @@ impl Program {
 }
 
 fn calculate(basic: &mut Evaluator) -> Result<()> {
-    basic.store.set(basic.store.map.breg, basic.store.cpu().b());
     let mut program = Program(basic.store.machine.pop());
     let mut indirect = None;
     loop {
@@ -293,4 +300,12 @@ fn operate(basic: &mut Evaluator, operation: Operation) -> Result<()> {
         JumpIfTrue | Jump | CountDown | End | Indirect | Literal => top,
     };
     push(&mut basic.store, result)
+}
+
+#[test]
+fn each_routine_is_named_after_an_operation() {
+    let section = sinclair_language::rom::SECTIONS.into_iter().find(|section| section.title == "The calculator");
+    for entry in &section.unwrap().entries[Calculator::GenEnt2 as usize + 1..] {
+        assert!(OPERATIONS.iter().any(|row| row.1 == entry.name), "{}", entry.name);
+    }
 }

@@ -20,23 +20,28 @@ pub(super) fn call(basic: &mut Evaluator, routine: Control) -> Result<()> {
         Control::Start | Control::StartPlus1 => start(basic),
         Control::New => new(basic),
         Control::RamCheck => restart_zx81(basic, cpu.bc.saturating_add(1)),
+        Control::StartNew => start_below(basic, cpu.de),
+        Control::RamSet => spectrum::start::reset_screen(basic).and_then(|()| to_editor(basic)),
+        Control::ClearAndEdit => zx81::clear(&mut basic.store).and_then(|()| to_editor(basic)),
         Control::Error1 => error(basic),
         Control::Error1InExrom => extension_error(basic),
         Control::Error3 => raise_report(basic, cpu.l()),
         Control::ReportC => Err(Report::Nonsense.into()),
         Control::Stop => Err(Report::Stop.into()),
         Control::ReportB => Err(Report::IntegerOutOfRange.into()),
-        Control::Main4 | Control::Main4Plus1 => show_report(&mut basic.store),
+        Control::Main4 | Control::Main4Plus1 | Control::Report => show_report(&mut basic.store),
         Control::MainExec | Control::Main1 | Control::Main2 => to_editor(basic),
         Control::LineEnd => end_line(&mut basic.store),
         Control::StmtRet => end_statement(&mut basic.store),
         Control::StmtR1 | Control::StmtNext => next_statement(&mut basic.store),
         Control::LineNew => new_line(&mut basic.store),
-        Control::GoTo => stack::pop_whole(&mut basic.store).and_then(|line| go_to(&mut basic.store, line)),
-        Control::GoTo2 => go_to(&mut basic.store, cpu.hl),
+        Control::GoTo => stack::pop_whole(&mut basic.store).and_then(|line| go_to(&mut basic.store, line, 0)),
+        Control::GoTo2 => go_to(&mut basic.store, cpu.hl, 0),
     }
 }
 
+/// With less than this there is no room for the system variables, the stack and the graphics.
+const LEAST_RAM_END: u16 = 0x5E00;
 const BANK_SELECT_PORT: u16 = 244;
 /// A ZX81's ERR_NR holds no report while this bit is set.
 const NO_REPORT: u8 = 0x80;
@@ -51,9 +56,14 @@ fn start(basic: &mut Evaluator) -> Result<()> {
     if is_zx81(&basic.store) {
         return restart_zx81(basic, u16::MAX);
     }
+    start_below(basic, u16::MAX)
+}
+
+/// Restarts a Spectrum whose RAM ends at `last`.
+fn start_below(basic: &mut Evaluator, last: u16) -> Result<()> {
     warn_of_reset(basic);
     basic.store.machine.output(BANK_SELECT_PORT | 0xFF00, 0);
-    spectrum::start::power_on(basic).and(Err(Stop::Restart))
+    spectrum::start::start(basic, last.max(LEAST_RAM_END)).and(Err(Stop::Restart))
 }
 
 fn new(basic: &mut Evaluator) -> Result<()> {
@@ -144,13 +154,13 @@ fn new_line(store: &mut Store) -> Result<()> {
     next_statement(store)
 }
 
-fn go_to(store: &mut Store, line: u16) -> Result<()> {
+pub(super) fn go_to(store: &mut Store, line: u16, statement: u8) -> Result<()> {
     if line >= line::JUMP_LIMIT {
         return Err(Report::IntegerOutOfRange.into());
     }
     if let Some(variables) = store.map.statements {
         store.set(variables.newppc, line);
-        store.machine.memory.write(variables.nsppc.0, 0);
+        store.machine.memory.write(variables.nsppc.0, statement);
     } else {
         let address = store.find_line(line);
         poke_word(store, store.map.nxtlin, address);

@@ -1,22 +1,16 @@
-//! The Spectrum's and TS2068's interrupt, keyboard, loudspeaker, printer and tape.
+//! The Spectrum's and TS2068's interrupt, keyboard, loudspeaker and printer.
 
-use sinclair_language::layout::spectrum::{DISPLAY_FILE, LAST_K};
-use sinclair_language::layout::tape::{self as format, HEADER_FLAG, Header};
-use sinclair_language::listing;
-use sinclair_language::media::Tape;
-use sinclair_language::report::Report;
+use sinclair_language::layout::spectrum::{CAPS_LOCK, DISPLAY_FILE, LAST_K};
 use sinclair_language::rom::{Device, Keyboard};
-use sinclair_machine::{Cpu, Family};
 
 use super::printing::return_input;
 use super::{return_a, return_flags, return_hl, stack};
 use crate::firmware::spectrum::display::LEFT_COLUMN;
 use crate::firmware::spectrum::keyboard::{self, Mode, NO_KEY, Scan};
-use crate::firmware::spectrum::tape;
-use crate::firmware::spectrum::{self, beeper, colour, loading, printer, quirks};
+use crate::firmware::spectrum::{self, beeper, colour, printer, quirks};
 use crate::firmware::{Reentry, System};
 use crate::stop::Result;
-use crate::store::{Span, Store};
+use crate::store::Store;
 
 pub(super) fn call_keyboard(store: &mut Store, routine: Keyboard) -> Result<()> {
     match routine {
@@ -26,6 +20,10 @@ pub(super) fn call_keyboard(store: &mut Store, routine: Keyboard) -> Result<()> 
         Keyboard::KeyInput => keyboard::take_key(store).and_then(|code| return_input(store, code)),
         Keyboard::KeyInputPlus13 => {
             keyboard::accept_key(store, store.get(LAST_K)).and_then(|()| return_input(store, Some(store.get(LAST_K))))
+        }
+        Keyboard::CapsLock => {
+            store.set(CAPS_LOCK, !store.get(CAPS_LOCK));
+            return_input(store, None)
         }
         Keyboard::BreakKey => return_flags(store, !store.is_break_down(), false),
     }
@@ -45,16 +43,12 @@ pub(super) fn call_device(system: &mut System<impl Reentry>, routine: Device) ->
         Device::Copy => copy(&mut system.store, DISPLAY_FILE, 8 * printer::COPIED_ROWS),
         Device::CopyPlus3 => copy(&mut system.store, DISPLAY_FILE, cpu.b()),
         Device::Copy1 => copy(&mut system.store, cpu.hl, cpu.b()),
+        Device::CopyLine => copy_line(&mut system.store),
         Device::CopyBuff => printer::print_buffer(&mut system.store),
         Device::ClearPrb => {
             printer::clear_buffer(&mut system.store);
             Ok(())
         }
-        Device::SaBytes | Device::SaBytesPlus4 => save(system),
-        Device::LdBytes => load(system, cpu.af),
-        Device::LdBytesPlus12 => load(system, cpu.af_alt),
-        Device::LdBlock => load_or_fail(system),
-        Device::SaLdRet => enable_interrupts(system),
     }
 }
 
@@ -64,7 +58,6 @@ const LETTERS: u8 = 0x08;
 const LAST_KEYBOARD_PORT: u16 = 0xFEFE;
 /// This is the bit of the border's port that keeps the tape output off.
 const NO_MIC: u8 = 0x08;
-const HEADER_NAME: std::ops::Range<usize> = 2..12;
 
 fn scan(store: &mut Store) -> Result<()> {
     let found = keyboard::scan(store);
@@ -95,7 +88,7 @@ fn decode(store: &mut Store) -> Result<()> {
     return_a(store, keyboard::decode(store, cpu.e(), cpu.b(), mode))
 }
 
-fn enable_interrupts(system: &mut System<impl Reentry>) -> Result<()> {
+pub(super) fn enable_interrupts(system: &mut System<impl Reentry>) -> Result<()> {
     // The frames that went by while they were off are lost.
     system.update_frames();
     (system.store.machine.cpu.iff1, system.store.machine.cpu.iff2) = (true, true);
@@ -131,6 +124,14 @@ fn copy(store: &mut Store, start: u16, lines: u8) -> Result<()> {
     Ok(())
 }
 
+fn copy_line(store: &mut Store) -> Result<()> {
+    let start = store.cpu().hl;
+    let dots = std::array::from_fn(|offset| store.machine.peek(start.wrapping_add(offset as u16)));
+    store.machine.printer.print_line(dots);
+    store.machine.cpu.bc = 0;
+    return_hl(store, start.wrapping_add(dots.len() as u16))
+}
+
 fn tone(system: &mut System<impl Reentry>) -> Result<()> {
     beeper::tone(system, system.store.cpu().hl, system.store.cpu().de)?;
     (system.store.machine.cpu.bc, system.store.machine.cpu.de) =
@@ -141,46 +142,5 @@ fn tone(system: &mut System<impl Reentry>) -> Result<()> {
 fn beep(system: &mut System<impl Reentry>) -> Result<()> {
     let [pitch, seconds] = [(); 2].map(|()| system.store.pop());
     beeper::beep(system, seconds, pitch)?;
-    enable_interrupts(system)
-}
-
-/// Gives the bytes that IX and DE stand for. They are left as they would be after the last.
-fn take_place(store: &mut Store) -> Span {
-    let cpu = &mut store.machine.cpu;
-    let place = Span { address: cpu.ix, length: std::mem::take(&mut cpu.de) };
-    cpu.ix = place.address.wrapping_add(place.length);
-    place
-}
-
-fn save(system: &mut System<impl Reentry>) -> Result<()> {
-    let (flag, place) = (system.store.cpu().a(), take_place(&mut system.store));
-    let block = format::block(flag, &tape::read_memory(&system.store, place));
-    if flag == HEADER_FLAG && Header::in_block(&block).is_some() {
-        system.schedule.tape.saved_header = Some(block);
-    } else {
-        let header = system.schedule.tape.saved_header.take();
-        let name = header
-            .as_ref()
-            .map_or("block".into(), |header| listing::characters(Family::Spectrum, &header[HEADER_NAME]));
-        let file =
-            Tape::new(Family::Spectrum, header.into_iter().chain([block]).collect()).to_tap().unwrap_or_default();
-        system.host.save(&format!("{}.tap", name.trim_end()), &file);
-    }
-    system.wait(system.store.model().frame_length())?;
-    enable_interrupts(system)
-}
-
-fn load_or_fail(system: &mut System<impl Reentry>) -> Result<()> {
-    load(system, system.store.cpu().af)?;
-    if system.store.cpu().flag(Cpu::CARRY) { Ok(()) } else { Err(Report::TapeLoadingError.into()) }
-}
-
-fn load(system: &mut System<impl Reentry>, af: u16) -> Result<()> {
-    let [flag, flags] = af.to_be_bytes();
-    system.host.search_tape();
-    let (block, place) = (system.next_block("")?, take_place(&mut system.store));
-    let is_right = loading::transfer(system, &block, flag, place, flags & Cpu::CARRY != 0);
-    system.store.machine.cpu.af = is_right.into();
-    system.wait(system.store.model().frame_length())?;
     enable_interrupts(system)
 }

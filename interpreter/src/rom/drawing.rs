@@ -1,7 +1,8 @@
 //! The Spectrum's and TS2068's points, lines, curves and border, and the functions that read the screen.
 
-use sinclair_language::layout::spectrum::P_FLAG;
+use sinclair_language::layout::spectrum::{BORDCR, P_FLAG};
 use sinclair_language::number::Number;
+use sinclair_language::report::Report;
 use sinclair_language::rom::Drawing;
 use sinclair_machine::Cpu;
 
@@ -9,7 +10,7 @@ use super::{return_a, return_hl, stack};
 use crate::eval::Evaluator;
 use crate::firmware::spectrum::curves::{self, Point};
 use crate::firmware::spectrum::display::{self, PIXEL_LINE, TOP_LINE};
-use crate::firmware::spectrum::{colour, graphics};
+use crate::firmware::spectrum::{ULA_PORT, colour, graphics};
 use crate::stop::Result;
 use crate::store::{Store, Value};
 
@@ -18,6 +19,10 @@ pub(super) fn call(basic: &mut Evaluator, routine: Drawing) -> Result<()> {
     match routine {
         Drawing::PixelAdd => graphics::pixel_address(cpu.c(), cpu.b())
             .and_then(|byte| return_pixel(&mut basic.store, byte, TOP_Y - cpu.b())),
+        Drawing::PixelAddPlus2 => {
+            basic.store.machine.cpu.set_a(cpu.a().checked_sub(cpu.b()).ok_or(Report::IntegerOutOfRange)?);
+            any_pixel(&mut basic.store)
+        }
         Drawing::PixelAddPlus6 | Drawing::PixelAddPlus7 => any_pixel(&mut basic.store),
         Drawing::PlotSub => plot(&mut basic.store),
         Drawing::PlotBc => plot(&mut basic.store).map(|()| colour::start_temporary(&mut basic.store)),
@@ -35,7 +40,7 @@ pub(super) fn call(basic: &mut Evaluator, routine: Drawing) -> Result<()> {
         Drawing::ScrnBc => recognize(&mut basic.store),
         Drawing::SScrnS => stack::signed_pair(&mut basic.store).and_then(|()| recognize(&mut basic.store)),
         Drawing::BorderA => colour::border(&mut basic.store, cpu.a()),
-        Drawing::Border1 => colour::border(&mut basic.store, cpu.a() & 7),
+        Drawing::Border1 => any_border(&mut basic.store),
         Drawing::Border => {
             stack::pop_byte(&mut basic.store).and_then(|colour| colour::border(&mut basic.store, colour))
         }
@@ -54,6 +59,15 @@ fn any_pixel(store: &mut Store) -> Result<()> {
     let (down, x) = (store.cpu().a(), store.cpu().c());
     let cell = display::line_address(TOP_LINE.wrapping_sub(down / 8)) + u16::from(x / 8);
     return_pixel(store, cell + u16::from(down % 8) * PIXEL_LINE, down)
+}
+
+/// The bits of A above the colour reach the port, and the lower screen's ink, BRIGHT and FLASH.
+fn any_border(store: &mut Store) -> Result<()> {
+    let a = store.cpu().a();
+    colour::border(store, a & 7)?;
+    store.machine.output(ULA_PORT, a);
+    store.set(BORDCR, store.get(BORDCR) ^ (a & !7).rotate_left(3));
+    Ok(())
 }
 
 fn plot(store: &mut Store) -> Result<()> {

@@ -1,10 +1,13 @@
 //! Making and reclaiming room, finding lines, and the scraps of ROM that programs borrow as instructions.
 
+use sinclair_language::layout::Word;
 use sinclair_language::report::Report;
 use sinclair_language::rom::Memory;
+use sinclair_machine::Cpu;
 
-use super::{is_zx81, jump, return_flags, return_hl, stack};
+use super::{is_zx81, jump, poke_word, return_flags, return_hl, stack};
 use crate::cost;
+use crate::firmware::spectrum::list::LINE_NUMBER_BITS;
 use crate::firmware::{self, Reentry, System, spectrum};
 use crate::stop::Result;
 use crate::store::Store;
@@ -31,8 +34,15 @@ pub(super) fn call(system: &mut System<impl Reentry>, routine: Memory) -> Result
             firmware::set_seed(system, cpu.bc);
             Ok(())
         }
-        Memory::Ret | Memory::RetAt124 | Memory::RetAt2415 | Memory::RetAt2638 | Memory::RetAt8187 => Ok(()),
-        Memory::CallJump | Memory::CallJumpAt111 => jump(store, cpu.hl),
+        Memory::CpLines => {
+            let number = store.word(cpu.hl).swap_bytes();
+            return_flags(store, number < cpu.bc, number == cpu.bc)
+        }
+        Memory::LineNo => line_number(store),
+        Memory::Pointers => move_pointers(store),
+        Memory::Indexer => index(store),
+        Memory::Ret => Ok(()),
+        Memory::CallJump => jump(store, cpu.hl),
     }
 }
 
@@ -94,6 +104,34 @@ fn find_line(store: &mut Store) -> Result<()> {
     let cpu = &mut store.machine.cpu;
     (cpu.bc, cpu.de, cpu.hl) = (wanted, before, at);
     return_flags(store, false, store.line_number_at(at) == Some(wanted))
+}
+
+fn line_number(store: &mut Store) -> Result<()> {
+    let Cpu { de, hl, .. } = *store.cpu();
+    let found = [hl, de].into_iter().find(|&at| store.byte(at) & !(LINE_NUMBER_BITS >> 8) as u8 == 0);
+    store.machine.cpu.de = found.map_or(0, |at| store.word(at).swap_bytes());
+    return_hl(store, found.unwrap_or(hl).wrapping_add(1))
+}
+
+fn move_pointers(store: &mut Store) -> Result<()> {
+    let (Cpu { bc, hl, .. }, stkend) = (store.machine.cpu.clone(), store.get(store.map.stkend));
+    for pointer in (store.map.first_pointer.0..=store.map.stkend.0).step_by(2).map(Word) {
+        if store.get(pointer) > hl {
+            poke_word(store, pointer, store.get(pointer).wrapping_add(bc));
+        }
+    }
+    (store.machine.cpu.bc, store.machine.cpu.de) = (stkend.wrapping_sub(hl).wrapping_add(1), stkend);
+    Ok(())
+}
+
+fn index(store: &mut Store) -> Result<()> {
+    let (table, wanted) = (store.cpu().hl, store.cpu().c());
+    let mut keys = (0..=u16::MAX).step_by(2).map(|offset| table.wrapping_add(offset));
+    let at = keys.find(|&at| [0, wanted].contains(&store.machine.peek(at))).unwrap_or(table);
+    let key = store.machine.peek(at);
+    store.machine.cpu.set_a(key);
+    return_hl(store, at.wrapping_add((key != 0).into()))?;
+    return_flags(store, key != 0, true)
 }
 
 fn next_item(store: &mut Store) -> Result<()> {

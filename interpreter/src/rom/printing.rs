@@ -1,5 +1,7 @@
 //! The Spectrum's and TS2068's channels, printing and clearing.
 
+use sinclair_language::charset::{FIRST_BLOCK, FIRST_UDG};
+use sinclair_language::layout::Word;
 use sinclair_language::layout::spectrum::*;
 use sinclair_language::number::Number;
 use sinclair_language::report::Report;
@@ -8,11 +10,11 @@ use sinclair_machine::Cpu;
 
 use super::{digits, return_a, return_flags, return_hl, stack};
 use crate::eval::Evaluator;
-use crate::firmware::spectrum::display::{self, LEFT_COLUMN, Position, TOP_LINE};
+use crate::firmware::spectrum::display::{self, LEFT_COLUMN, PIXEL_LINE, Position, TOP_LINE, WIDTH};
 use crate::firmware::spectrum::{channels, codes, colour, editor, items, list, print};
 use crate::firmware::{Reentry, System};
 use crate::stop::Result;
-use crate::store::{Store, Value};
+use crate::store::{Span, Store, Value};
 
 pub(super) fn call(basic: &mut Evaluator, routine: Printing) -> Result<()> {
     let cpu = basic.store.machine.cpu.clone();
@@ -25,13 +27,17 @@ pub(super) fn call(basic: &mut Evaluator, routine: Printing) -> Result<()> {
         Printing::ChanK => flag_channel(&mut basic.store, b'K'),
         Printing::ChanS => flag_channel(&mut basic.store, b'S'),
         Printing::ChanP => flag_channel(&mut basic.store, b'P'),
-        Printing::PrintA | Printing::PrintA2 => put_a(basic),
+        Printing::PrintA | Printing::PrintA2 | Printing::OutChar => put_a(basic),
         Printing::PoSave => placed(basic, put_a),
         Printing::OutCode => channels::put(basic, cpu.a().wrapping_add(b'0')),
         Printing::PrintCr => channels::put(basic, codes::ENTER),
         Printing::PrString => put_string(basic),
         Printing::PoMsg => placed(basic, put_message),
         Printing::PoTokens => placed(basic, |basic| print::keyword(basic, cpu.a().wrapping_add(codes::FIRST_TOKEN))),
+        Printing::PoSearch => {
+            basic.store.machine.cpu.de = message(&basic.store).address;
+            Ok(())
+        }
         Printing::PrintFp => put_number(basic),
         Printing::OutNum1 => digits::of_bc(basic, channels::put),
         Printing::OutNum2 => digits::at_hl(basic, channels::put),
@@ -40,6 +46,7 @@ pub(super) fn call(basic: &mut Evaluator, routine: Printing) -> Result<()> {
         Printing::OutLine => list_line(basic),
         Printing::AutoList => list::automatic(basic),
         Printing::PrintOut => placed(basic, |basic| print::print(basic, cpu.a())),
+        Printing::PrintOutPlus3 => store_position(&mut basic.store).and_then(|()| call(basic, Printing::PrintOut)),
         Printing::PoTv2 => print::take_first_operand(&mut basic.store, cpu.a()),
         Printing::PoCont => print::take_last_operand(basic, cpu.a()),
         Printing::PoChange => change_output(&mut basic.store),
@@ -52,12 +59,29 @@ pub(super) fn call(basic: &mut Evaluator, routine: Printing) -> Result<()> {
             change_output(&mut basic.store)
         }
         Printing::PoAble => print_character(basic),
+        Printing::PoAny if cpu.a() >= FIRST_BLOCK => draw_graphic(basic),
+        Printing::PoAny | Printing::PoChar => draw_from(basic, CHARS, cpu.a()),
+        Printing::OutFlash => list::flash(basic, cpu.a()),
         Printing::PrAll => draw_shape(basic),
+        Printing::PrAllPlus26 => draw_anywhere(basic),
+        Printing::PrAllPlus25 => {
+            basic.store.machine.cpu.de = basic.store.machine.pop();
+            draw_anywhere(basic)
+        }
         Printing::PoGr1 => block_graphic(&mut basic.store),
         Printing::PoScr => {
             display::enter_line(basic, cpu.b(), cpu.c()).and_then(|at| return_position(&mut basic.store, at))
         }
         Printing::PoEnter => print::print(basic, codes::ENTER),
+        Printing::PoBack => {
+            store_position(&mut basic.store).and_then(|()| placed(basic, |basic| print::print(basic, codes::LEFT)))
+        }
+        Printing::PoRight => placed(basic, |basic| print::print(basic, codes::RIGHT)),
+        Printing::PoComma => placed(basic, |basic| print::print(basic, codes::COMMA)),
+        Printing::PoFill => {
+            basic.store.set(TVDATA, u16::from_le_bytes([codes::TAB, cpu.a()]));
+            placed(basic, |basic| print::take_last_operand(basic, 0))
+        }
         Printing::PoAt => placed(basic, |basic| print::move_at(basic, cpu.b(), cpu.c())),
         Printing::AddChar => editor::insert(&mut basic.store, &[cpu.a()]),
         Printing::ReportJ => Err(Report::InvalidDevice.into()),
@@ -74,8 +98,16 @@ pub(super) fn call(basic: &mut Evaluator, routine: Printing) -> Result<()> {
         Printing::ClsLower => clear(basic, |basic| display::clear_lower_screen(&mut basic.store)),
         Printing::ClLine => clear_lines(&mut basic.store),
         Printing::ClScAll => scroll(&mut basic.store, TOP_LINE - 1),
-        Printing::ClScAllPlus1 | Printing::ClScroll => scroll(&mut basic.store, cpu.b()),
-        Printing::PoScr3 | Printing::PoScr3At3280 | Printing::PoScr3At3190 => scroll_upper_screen(&mut basic.store),
+        Printing::ClScroll => scroll(&mut basic.store, cpu.b()),
+        Printing::PoScr3 => scroll_upper_screen(&mut basic.store),
+        Printing::PoScr2 => display::ask_to_scroll(basic, cpu.b()).and_then(|()| scroll_upper_screen(&mut basic.store)),
+        Printing::PoScrAsk => {
+            basic.store.set(SCR_CT, 1);
+            call(basic, Printing::PoScr2)
+        }
+        Printing::PoScr4 => display::grow_lower_screen(&mut basic.store, cpu.a()),
+        Printing::ClChan => clear(basic, |basic| display::home_lower_screen(&mut basic.store)),
+        Printing::ClAttr => attributes_after(&mut basic.store),
         Printing::Temps => {
             colour::start_temporary(&mut basic.store);
             Ok(())
@@ -87,6 +119,10 @@ pub(super) fn call(basic: &mut Evaluator, routine: Printing) -> Result<()> {
         Printing::CoTemp5 => colour::change(&mut basic.store, cpu.a(), cpu.d()),
         Printing::CoTemp4Plus11 => put_colour(basic),
         Printing::PoAttr => paint(&mut basic.store),
+        Printing::PoAttrPlus9 => {
+            colour::paint(&mut basic.store, display::line_address(TOP_LINE) | (cpu.hl & 0x0300) << 3 | cpu.hl & 0xFF);
+            Ok(())
+        }
         Printing::InputAd => channels::get(basic).and_then(|code| return_input(&mut basic.store, code)),
     }
 }
@@ -130,6 +166,43 @@ fn draw_shape(system: &mut System<impl Reentry>) -> Result<()> {
     return_position(&mut system.store, after)
 }
 
+fn draw_anywhere(system: &mut System<impl Reentry>) -> Result<()> {
+    const MID_LINE: u8 = 16;
+    let column = system.store.cpu().c();
+    system.store.machine.cpu.set_c(MID_LINE);
+    draw_shape(system)?;
+    system.store.machine.cpu.set_c(column.wrapping_sub(1));
+    Ok(())
+}
+
+/// Draws shape number `index` of the font that `font` points at.
+fn draw_from(system: &mut System<impl Reentry>, font: Word, index: u8) -> Result<()> {
+    system.store.set(NO_LEADING_SPACE, system.store.cpu().a() == b' ');
+    system.store.machine.cpu.de = system.store.get(font).wrapping_add(u16::from(index) * 8);
+    draw_shape(system)
+}
+
+fn draw_graphic(system: &mut System<impl Reentry>) -> Result<()> {
+    match system.store.cpu().a() {
+        codes::FIRST_TOKEN.. => print_character(system),
+        code @ FIRST_UDG.. => draw_from(system, UDG, code - FIRST_UDG),
+        code => {
+            system.store.machine.memory.set_array(MEMBOT.0, print::block_graphic(code));
+            system.store.machine.cpu.de = MEMBOT.0;
+            let at = display::position(&system.store);
+            return_position(&mut system.store, at).and_then(|()| draw_shape(system))
+        }
+    }
+}
+
+fn attributes_after(store: &mut Store) -> Result<()> {
+    let cpu = &mut store.machine.cpu;
+    cpu.de = colour::attribute_address(cpu.hl.wrapping_sub(PIXEL_LINE));
+    cpu.bc = cpu.bc.swap_bytes().wrapping_mul(WIDTH);
+    cpu.hl = cpu.bc;
+    Ok(())
+}
+
 fn put_a(system: &mut System<impl Reentry>) -> Result<()> {
     channels::put(system, system.store.cpu().a())
 }
@@ -145,11 +218,16 @@ fn put_string(system: &mut System<impl Reentry>) -> Result<()> {
     return_a(&mut system.store, 0)
 }
 
+/// Finds message A in the table at DE.
+fn message(store: &Store) -> Span {
+    let (table, number) = (store.cpu().de, usize::from(store.cpu().a()));
+    let mut lengths = store.bytes_from(table).split_inclusive(|code| code & END_OF_MESSAGE != 0).map(<[u8]>::len);
+    let passed: usize = lengths.by_ref().take(number + 1).sum();
+    Span { address: table.wrapping_add(passed as u16), length: lengths.next().unwrap_or(0) as u16 }
+}
+
 fn put_message(system: &mut System<impl Reentry>) -> Result<()> {
-    let number = system.store.cpu().a();
-    let mut messages =
-        system.store.bytes_from(system.store.cpu().de).split_inclusive(|code| code & END_OF_MESSAGE != 0);
-    let message = messages.nth(usize::from(number) + 1).unwrap_or_default();
+    let (number, message) = (system.store.cpu().a(), system.store.text(message(&system.store)));
     // Keywords are found the same way, so a word that comes as late as they do gets their space before it.
     let is_spaced = number >= codes::OR - codes::FIRST_TOKEN && message.first() >= Some(&b'A');
     let space = (is_spaced && !system.store.get(NO_LEADING_SPACE)).then_some(b' ');

@@ -9,8 +9,8 @@ use sinclair_machine::{Family, Pause};
 
 use crate::cost;
 use crate::eval::{Evaluator, with_stack};
-use crate::firmware::{Reentry, System};
-use crate::host::{End, Polled};
+use crate::firmware::{Reentry, System, rom_bytes};
+use crate::host::{Crash, End, Polled};
 use crate::schedule::Frames;
 use crate::stop::{Result, Stop};
 use crate::store::Store;
@@ -95,10 +95,18 @@ fn step(system: &mut System<impl Reentry>, exit: Option<u16>) -> Result<Pause> {
 }
 
 fn enter_rom(basic: &mut Evaluator, address: u16, exit: Option<u16>, top: u16) -> Result<()> {
-    match basic.store.profile.rom.find(address) {
-        Some(entry) => super::call_entry(basic, entry)?,
-        None if basic.store.machine.has_byte_at_pc() => run_image(basic, exit, top)?,
-        None => return Err(End::Rom(address % EXROM).into()),
+    let (rom, cpu) = (basic.store.profile.rom, basic.store.cpu());
+    let is_from_usr = cpu.bc == address && cpu.hl == basic.store.profile.addresses.stack_bc;
+    if let Some(entry) = rom.find(address) {
+        super::call_entry(basic, entry)?
+    } else if basic.store.machine.has_byte_at_pc() {
+        run_image(basic, exit, top)?
+    } else if let Some(alias) = rom.alias(address).filter(|alias| is_from_usr || !alias.needs_usr) {
+        super::call_alias(basic, alias)?
+    } else if rom_bytes::is_data(&basic.store, address) {
+        return Err(Crash::RomData(address).into());
+    } else {
+        return Err(End::Rom(address % EXROM).into());
     }
     basic.store.note_writes();
     basic.update_frames();

@@ -6,7 +6,7 @@ use sinclair_language::report::Report;
 use sinclair_language::rom::Stack;
 use sinclair_machine::Cpu;
 
-use super::{line, return_flags, return_hl};
+use super::{line, numbers, return_flags, return_hl};
 use crate::stop::Result;
 use crate::store::{Store, Value};
 
@@ -62,8 +62,8 @@ fn store_string(store: &mut Store) -> Result<()> {
 
 fn stack_from_memory(store: &mut Store) -> Result<()> {
     let from = store.cpu().hl;
-    let bytes = std::array::from_fn(|index| store.machine.peek(from.wrapping_add(index as u16)));
-    store.push(Value::Number(Number::from_bytes(bytes)))?;
+    let number = numbers::read(store, from);
+    store.push(Value::Number(number))?;
     (store.machine.cpu.bc, store.machine.cpu.de) = (0, store.get(store.map.stkend));
     return_hl(store, from.wrapping_add(NUMBER_LENGTH as u16))
 }
@@ -127,7 +127,7 @@ pub(super) fn signed_pair(store: &mut Store) -> Result<()> {
     Ok(())
 }
 
-fn two_parameters(store: &mut Store) -> Result<()> {
+pub(super) fn two_parameters(store: &mut Store) -> Result<()> {
     signed_byte(store)?;
     let byte = store.cpu().a().wrapping_mul(store.cpu().c());
     pop_whole(store)?;

@@ -1,12 +1,15 @@
 //! What the recorded cases can't show: time, interrupts, ROM images, devices and code that has gone wild.
 
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use sinclair_language::layout::tape;
 use sinclair_language::profile::Profile;
 use sinclair_language::rom::EXROM;
 use sinclair_machine::{Family, Model};
 
-use crate::{Budget, Content, End, Interpreter, Program, Script, Settings};
+use crate::{Budget, Content, Crash, End, Interpreter, Program, Script, Settings};
 
 /// This address is clear of a short program on every model.
 const CODE: u16 = 30000;
@@ -48,6 +51,61 @@ fn an_image_runs_what_the_table_lacks_and_the_table_the_rest() {
     interpreter.machine_mut().map_rom(&image).unwrap();
     assert_eq!(run(&mut interpreter, 5.0), End::Report);
     assert_eq!(interpreter.screen()[0], "*99");
+}
+
+#[test]
+fn an_image_gives_its_letters_to_the_graphics() {
+    let image = [0x5A; 0x4000];
+    let interpreter = Interpreter::with_rom(&Settings::new(Model::Zx48), Script::default(), &image).unwrap();
+    assert_eq!(interpreter.dump_memory()[65368..], image[..168]);
+}
+
+#[test]
+fn what_would_crash_the_real_machine_is_named() {
+    for (listing, crash) in [
+        ("10 OPEN #4,\"s\": CLOSE #4: CLOSE #4", Crash::ClosedStream),
+        ("10 POKE 23659,0", Crash::LowerScreen(0)),
+        ("10 POKE 23659,25: CLS: POKE 23659,2", Crash::LowerScreen(25)),
+        ("10 RANDOMIZE USR 15000", Crash::RomData(15000)),
+    ] {
+        assert_eq!(run(&mut switch_on(Model::Zx48, listing, "", &[]), 5.0), End::Crash(crash));
+    }
+    assert_eq!(top_row(Model::Ts2068, "10 CLOSE #4: PRINT 1", "", &[]), "1");
+}
+
+#[test]
+fn the_bytes_that_programs_rely_on_are_there() {
+    for (model, listing, row) in [
+        (Model::Zx48, "10 PRINT PEEK 82;PEEK 14591;PEEK 15615;PEEK 2899", "201255255165"),
+        (Model::Zx81, "10 PRINT PEEK 54", "136"),
+    ] {
+        let mut interpreter = switch_on(model, listing, "", &[]);
+        run(&mut interpreter, 5.0);
+        assert_eq!((&*interpreter.screen()[0], interpreter.machine().missing_rom_read()), (row, None));
+    }
+}
+
+#[test]
+fn the_tape_signal_makes_stripes_until_its_bytes_run_out() {
+    let colours = |interpreter: &Interpreter<Script>| {
+        let frame = interpreter.machine().frame();
+        frame.pixels().iter().step_by(frame.width()).copied().collect::<BTreeSet<u8>>()
+    };
+    let mut interpreter = switch_on(Model::Zx48, "10 RANDOMIZE USR 1331", "", &[]);
+    assert_eq!((run(&mut interpreter, 1.0), colours(&interpreter)), (End::Timeout, [1, 3].into()));
+    let mut interpreter = switch_on(Model::Zx48, "10 BORDER 1: BORDER 2: BORDER 4", "", &[]);
+    assert_eq!((run(&mut interpreter, 1.0), colours(&interpreter)), (End::Report, [4].into()));
+}
+
+#[test]
+fn code_loads_a_file_by_its_header() {
+    // LD IX,30020 / LD HL,40000 / JP LD-LOOK-H, and at 30020 a header for bytes of any name.
+    let code = [&[0xDD, 0x21, 0x44, 0x75, 0x21, 0x40, 0x9C, 0xC3, 0x61, 0x07][..], &[0; 10], &[3, 255]].concat();
+    let header = [&[3][..], b"x         ", &[1, 0, 0, 0x80, 0, 0]].concat();
+    let mut interpreter = switch_on(Model::Zx48, "10 RANDOMIZE USR 30000: PRINT PEEK 40000", "", &code);
+    interpreter.basic.schedule.tape.blocks = [tape::block(0, &header), tape::block(255, &[77])].into();
+    assert_eq!(run(&mut interpreter, 5.0), End::Report);
+    assert_eq!(interpreter.screen()[1..3], ["Bytes: x", "77"]);
 }
 
 #[test]

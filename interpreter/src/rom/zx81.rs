@@ -8,7 +8,7 @@ use super::{digits, return_a, return_flags, return_hl, stack};
 use crate::eval::Evaluator;
 use crate::firmware::zx81::codes::*;
 use crate::firmware::zx81::display::{self, Position};
-use crate::firmware::zx81::{self, keys, print, printer, tape};
+use crate::firmware::zx81::{self, keys, list, print, printer, tape};
 use crate::firmware::{Reentry, System, spellings};
 use crate::stop::Result;
 use crate::store::{Span, Store, Value};
@@ -33,6 +33,15 @@ pub(super) fn call_screen(basic: &mut Evaluator, routine: Zx81Screen) -> Result<
         Zx81Screen::Thousand => digits::of_hl(basic, print::code),
         Zx81Screen::PrintAt => print_at(basic),
         Zx81Screen::LocAddr => locate(&mut basic.store),
+        Zx81Screen::TestVal => {
+            basic.store.machine.cpu.set_b((display::ROWS - 1).wrapping_sub(cpu.a()));
+            print_at(basic)
+        }
+        Zx81Screen::PrintEnd => print::code(basic, NEWLINE),
+        Zx81Screen::Field => print::comma(basic).and_then(|()| return_address(&mut basic.store)),
+        Zx81Screen::LprintCh => printer::write(&mut basic.store, cpu.a()),
+        Zx81Screen::OutLine => list_line(basic),
+        Zx81Screen::ClsLower => display::clear_lower(&mut basic.store).and_then(|()| return_address(&mut basic.store)),
         Zx81Screen::Cls => clear(&mut basic.store, display::ROWS),
         Zx81Screen::BLines => clear(&mut basic.store, cpu.b().clamp(1, display::ROWS)),
         Zx81Screen::Scroll => scroll(basic),
@@ -58,6 +67,17 @@ pub(super) fn call_device(system: &mut System<impl Reentry>, routine: Zx81Device
             zx81::restore_mode(system);
             Ok(())
         }
+        Zx81Device::Display => Ok(()),
+        Zx81Device::DisplayEnd => {
+            let machine = &mut system.store.machine;
+            [machine.cpu.hl, machine.cpu.de] = [(); 2].map(|()| machine.pop());
+            call_device(system, Zx81Device::DisplayEnd2)
+        }
+        Zx81Device::DisplayEnd2 => {
+            let machine = &mut system.store.machine;
+            [machine.cpu.bc, machine.cpu.af] = [(); 2].map(|()| machine.pop());
+            Ok(())
+        }
         Zx81Device::PauseBc => pause(system),
         Zx81Device::Pause => stack::pop_whole(&mut system.store).and_then(|_| pause(system)),
         Zx81Device::Copy => printer::copy(&mut system.store).map(|()| system.store.machine.cpu.set_b(0)),
@@ -68,6 +88,10 @@ pub(super) fn call_device(system: &mut System<impl Reentry>, routine: Zx81Device
             Ok(())
         }
         Zx81Device::Load => tape::load_next(system, ""),
+        Zx81Device::Save => {
+            let before_last = system.store.bytes_from(cpu.de).iter().take_while(|&&code| code < INVERSE).count();
+            tape::save(system, Span { address: cpu.de, length: (before_last as u16).saturating_add(1) })
+        }
     }
 }
 
@@ -99,6 +123,17 @@ fn print_value(system: &mut System<impl Reentry>) -> Result<()> {
     let top = system.store.pop();
     let is_number = system.store.get(NUMERIC_RESULT);
     print::value(system, if is_number { Value::Number(top) } else { Value::String(Span::unstacked(top)) })
+}
+
+fn list_line(system: &mut System<impl Reentry>) -> Result<()> {
+    let at = system.store.cpu().hl;
+    // At the end of the program the ROM returns to its caller's caller.
+    let Some(number) = system.store.line_number_at(at) else {
+        system.store.machine.cpu.bc = system.store.machine.pop();
+        return Ok(());
+    };
+    let after = list::line(system, at, number)?;
+    return_hl(&mut system.store, after)
 }
 
 fn print_at(system: &mut System<impl Reentry>) -> Result<()> {

@@ -44,7 +44,7 @@ use self::glyphs::Glyph;
 pub(crate) use self::guess::{clears_too_low_for_timex, needs_timex};
 pub use self::lister::{Listed, characters, line_text, list};
 pub use self::notation::{Notation, UnknownNotation};
-pub use self::numbers::{NumberTooBig, hide_numbers, strip_numbers};
+pub use self::numbers::{NumberTooBig, hide_numbers, strip_numbers, value as number_value};
 pub use self::program::{GRAPHICS_LENGTH, Line, Program};
 pub use self::reader::Listing;
 use self::row::Row;

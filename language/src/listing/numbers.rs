@@ -69,7 +69,7 @@ pub fn strip_numbers(model: Model, bytes: &[u8]) -> Vec<u8> {
 }
 
 /// Gives the five bytes for a number's characters.
-pub(crate) fn value(model: Model, characters: &[u8]) -> Option<[u8; 5]> {
+pub fn value(model: Model, characters: &[u8]) -> Option<[u8; 5]> {
     let (arithmetic, digits) = (Arithmetic::of(model), spelling(model, characters));
     let is_binary = model.family() == Family::Spectrum && ascii(Family::Spectrum, *characters.first()?) == 0;
     let number = match is_binary {

@@ -4,6 +4,7 @@ use sinclair_machine::{Family, Model};
 
 use super::Tape;
 use crate::listing::{self, Program};
+use crate::profile::Codes;
 use crate::profile::keyword::Keyword;
 use crate::rom::Rom;
 
@@ -20,8 +21,9 @@ pub(super) fn likely_model(tape: &Tape) -> Model {
         Some(program) => places_for_code(program),
         None => vec![&tape.blocks[end - 1][..]],
     });
-    let code: Vec<&[u8]> = code.collect();
     let programs: Vec<&Program> = files.iter().filter_map(|file| file.program.as_ref()).collect();
+    let data: Vec<u8> = programs.iter().copied().flat_map(bytes_in_data).collect();
+    let code: Vec<&[u8]> = code.chain([&data[..]]).collect();
     let calls = |rom: Rom| code.iter().map(|bytes| rom.count_calls(bytes)).sum::<usize>();
     let chance = usize::from(code.iter().map(|bytes| bytes.len()).sum::<usize>() > TOO_SHORT_FOR_CHANCE);
     let calls_timex = calls(Rom::Ts2068) > 2 * calls(Rom::Zx48) + chance;
@@ -43,4 +45,14 @@ fn places_for_code(program: &Program) -> Vec<&[u8]> {
     let bodies = program.lines().map(|line| line.body);
     let remarks = bodies.filter(|body| body.first().copied() == Keyword::Rem.code(program.model()));
     remarks.chain([program.tail(), program.variables()]).collect()
+}
+
+/// Gives the numbers of a program's DATA lines, from which it may POKE its code.
+fn bytes_in_data(program: &Program) -> impl Iterator<Item = u8> {
+    let (data, marker) = (Keyword::Data.code(program.model()), Codes::of(program.model()).number_marker);
+    let bodies = program.lines().map(|line| line.body).filter(move |body| body.first().copied() == data);
+    bodies.flat_map(<[u8]>::array_windows).filter_map(move |&window| match window {
+        [first, 0, 0, byte, 0, 0] if first == marker => Some(byte),
+        _ => None,
+    })
 }

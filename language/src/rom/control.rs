@@ -8,6 +8,11 @@ routines! {
     StartPlus1 "START+1" { zx48: 0x0001, ts2068: 0x0001 } time: 0, "The same.";
     New "NEW" { zx81: 0x03C3, zx48: 0x11B7, ts2068: 0x0D1D } time: 0, "NEW.";
     RamCheck "RAM-CHECK" { zx81: 0x03CB } time: 0, "NEW, with BC as the last byte of RAM.";
+    StartNew "START/NEW" { zx48: 0x11CB, ts2068: 0x0D31 } time: 0,
+        "Restarts the machine, with DE as the last byte of RAM.";
+    RamSet "RAM-SET+76" { zx48: 0x1265 } time: 0,
+        "Resets the colours and the screen, and shows the copyright, but keeps the program: `USR 4700`.";
+    ClearAndEdit "LINE+8" { zx81: 0x0410 } time: 100, "CLEAR, then MAIN-EXEC: `USR 1040`.";
     Error1 "ERROR-1" { zx81: 0x0008, zx48: 0x0008, ts2068: 0x0008 } time: 190,
         "`RST 8`. Gives the report one above the byte that follows, by way of ERR_SP.";
     Error1InExrom "ERROR-1" { ts2068: EXROM + 0x0008 } time: 190, "The same, and pages the extension ROM out.";
@@ -22,6 +27,7 @@ routines! {
     Main1 "MAIN-1" { zx48: 0x12A9, ts2068: 0x0E2F } time: 0, "The same.";
     Main2 "MAIN-2" { zx48: 0x12AC, ts2068: 0x0E32 } time: 0, "The same.";
     LineEnd "LINE-END" { zx81: 0x0676 } time: 250, "Shows the report that ERR_NR holds, or goes on at NXTLIN.";
+    Report "REPORT" { zx81: 0x06AE } time: 0, "Shows the report that ERR_NR holds.";
     StmtRet "STMT-RET" { zx48: 0x1B76, ts2068: 0x1AB9 } time: 100, "Looks for BREAK, then goes on as STMT-R-1.";
     StmtR1 "STMT-R-1" { zx48: 0x1B7D, ts2068: 0x1AC0 } time: 100,
         "Goes on at NEWPPC and NSPPC if a jump is due, or else after the statement that ends at CH_ADD.";
@@ -57,14 +63,17 @@ routines! {
         "DE = the address after the line or variable at HL; BC = its length.";
     Differ "DIFFER" { zx81: 0x0A17, zx48: 0x19DD, ts2068: 0x1745 } time: 55,
         "BC = HL - DE, and those two change places.";
+    CpLines "CP-LINES" { zx81: 0x09EA, zx48: 0x1980, ts2068: 0x16E8 } time: 50,
+        "Compares the number of the line at HL with BC: zero if it is the same, and carry if it is lower.";
+    LineNo "LINE-NO" { zx81: 0x05BB, zx48: 0x1695, ts2068: 0x1324 } time: 55,
+        "DE = the number of the line at HL, or else of the line at DE, or else 0.";
+    Pointers "POINTERS" { zx81: 0x09AD, zx48: 0x1664, ts2068: 0x12CA } time: 1500,
+        "Adds BC to each system pointer beyond HL. DE = the old STKEND, and BC = the bytes from HL to there.";
+    Indexer "INDEXER" { zx48: 0x16DC, ts2068: 0x136B } time: 120,
+        "Looks for C among the pairs of bytes at HL, which end at a 0. If found, carry, and HL points at its partner.";
     Multiply "HL=HL*DE" { zx48: 0x30A9, ts2068: 0x3468 } time: 900, "HL = HL * DE. Carry if that is too big.";
     Randomize "RANDOMIZE" { zx81: 0x0E6F, zx48: 0x1E52, ts2068: 0x1ED7 } time: 60, "RANDOMIZE BC.";
-    Ret "RET" { zx48: 0x0052, ts2068: 0x0052 } time: 10, "Returns at once, so that code can find its own address.";
-    RetAt124 "RET" { zx48: 0x007C, ts2068: 0x007C } time: 10, "The same.";
-    RetAt2415 "RET" { zx48: 0x096F } time: 10,
-        "The same. `POKE 23739,111` sends the screen's output here, to hide LOAD's messages.";
-    RetAt2638 "RET" { zx48: 0x0A4E, ts2068: 0x0565 } time: 10, "The same.";
-    RetAt8187 "RET" { zx48: 0x1FFB } time: 10, "The same.";
+    Ret "RET" { zx81: 0x002F, zx48: 0x0052, ts2068: 0x0052 } time: 10,
+        "Returns at once, so that code can find its own address. So does every other RET in the ROM.";
     CallJump "CALL-JUMP" { zx81: 0x0044, zx48: 0x162C, ts2068: 0x1264 } time: 4, "Jumps to HL.";
-    CallJumpAt111 "CALL-JUMP" { zx48: 0x006F, ts2068: 0x006F } time: 4, "The same.";
 }

@@ -14,11 +14,12 @@ routines! {
         "The input routine of channel K: carry, with the code in A, if a key has been pressed.";
     KeyInputPlus13 "KEY-INPUT+13" { zx48: 0x10B5, ts2068: 0x0C1B } time: 80,
         "The same, with LAST_K whether or not it is new. `POKE 23736,181` makes SAVE start at once.";
+    CapsLock "KEY-M-CL+2" { zx48: 0x10DD, ts2068: 0x0C43 } time: 80, "Switches CAPS LOCK on or off: `USR 4317`.";
     BreakKey "BREAK-KEY" { zx48: 0x1F54, ts2068: 0x2009 } time: 45, "No carry if BREAK is down.";
 }
 
 routines! {
-    Device, "The Spectrum's interrupt, sound, printer and tape", replaces_image: true;
+    Device, "The Spectrum's interrupt, sound and printer", replaces_image: true;
     MaskInt "MASK-INT" { zx48: 0x0038, ts2068: 0x0038 } time: 880,
         "`RST 56`. Counts a frame, reads the keyboard and enables interrupts. All registers are kept.";
     MaskIntInExrom "MASK-INT" { ts2068: EXROM + 0x0038 } time: 1500, "The same.";
@@ -38,15 +39,31 @@ routines! {
     CopyPlus3 "COPY+3" { zx48: 0x0EAF, ts2068: 0x0A05 } time: 0,
         "The same for the top B lines of pixels, in whole rows.";
     Copy1 "COPY-1" { zx48: 0x0EB2, ts2068: 0x0A08 } time: 0, "The same, from the row at HL.";
+    CopyLine "COPY-LINE" { zx48: 0x0EF4, ts2068: 0x0A4A } time: 18_000,
+        "Prints the 32 bytes at HL as one line of dots. HL is after them.";
     CopyBuff "COPY-BUFF" { zx48: 0x0ECD, ts2068: 0x0A23 } time: 0, "Prints the printer's buffer.";
     ClearPrb "CLEAR-PRB" { zx48: 0x0EDF, ts2068: 0x0A35 } time: 7000, "Empties the printer's buffer.";
+}
+
+routines! {
+    Tape, "The Spectrum's tape", replaces_image: true;
     SaBytes "SA-BYTES" { zx48: 0x04C2, ts2068: EXROM + 0x0068 } time: 0,
         "Saves the DE bytes at IX as a block with flag A. A header and its data make one file.";
     SaBytesPlus4 "SA-BYTES+4" { zx48: 0x04C6, ts2068: EXROM + 0x006C } time: 0, "The same.";
+    SaLeader "SA-LEADER" { zx48: 0x04D8, ts2068: EXROM + 0x007E } time: 0,
+        "Makes the stripes and the sound of HL pulses of leader, then goes on as SA-START. Nothing is saved.";
+    SaStart "SA-START" { zx48: 0x04F9, ts2068: EXROM + 0x009F } time: 0,
+        "The same for the DE bytes at IX, in colour C and blue, until SPACE: `USR 1269` and `USR 1331`.";
+    SaContrl "SA-CONTRL" { zx48: 0x0970, ts2068: EXROM + 0x0851 } time: 0,
+        "SAVE, with the header at IX and the data at HL.";
+    Sa1Sec "SA-CONTRL+20" { zx48: 0x0984 } time: 0, "The same with no prompt, and with the data's address pushed last.";
+    LdLook "LD-LOOK-H" { zx48: 0x0761, ts2068: EXROM + 0x04D0 } time: 0,
+        "Finds the file whose header is at IX, for the address in HL. T_ADDR is 1 to load it, 2 to verify or 3 to merge.";
+    SaAll "SA-ALL" { zx48: 0x075A, ts2068: EXROM + 0x04C9 } time: 0, "The same, or SA-CONTRL if T_ADDR is 0.";
     LdBytes "LD-BYTES" { zx48: 0x0556, ts2068: EXROM + 0x00FC } time: 0,
         "Loads the next block, with flag A, to the DE bytes at IX; with no carry, verifies it. Carry if it is right.";
     LdBytesPlus12 "LD-BYTES+12" { zx48: 0x0562, ts2068: EXROM + 0x0108 } time: 0,
         "The same, with A and the carry in AF'.";
-    LdBlock "LD-BLOCK" { zx48: 0x0802 } time: 30, "LD-BYTES, with report R unless the block is right.";
-    SaLdRet "SA/LD-RET" { zx48: 0x053F, ts2068: EXROM + 0x00E5 } time: 100, "Enables interrupts.";
+    LdBlock "LD-BLOCK" { zx48: 0x0802, ts2068: EXROM + 0x05C6 } time: 30, "LD-BYTES, with report R unless the block is right.";
+    SaLdRet "SA/LD-RET" { zx48: 0x053F, ts2068: EXROM + 0x00E5 } time: 100, "Puts back the border and enables interrupts.";
 }

@@ -3,19 +3,28 @@
 //! These are facts only. The interpreter binds a native routine to each [`Routine`], and `docs/rom-calls.md` is written
 //! from [`SECTIONS`].
 
+mod aliases;
+mod commands;
 mod control;
 mod devices;
 mod language;
+mod numbers;
 mod spectrum;
+pub mod timex;
 mod zx81;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::OnceLock;
 
+pub use self::aliases::{Alias, Register};
+pub use self::commands::{Assignment, Command};
 pub use self::control::{Control, Memory};
-pub use self::devices::{Device, Keyboard};
+pub use self::devices::{Device, Keyboard, Tape};
 pub use self::language::{Calculator, Scanning, Stack};
+pub use self::numbers::{InPlace, Numbers};
 pub use self::spectrum::{Drawing, Printing};
+pub use self::timex::Timex;
 pub use self::zx81::{Zx81Device, Zx81Screen};
 
 /// This is added to an address in the TS2068's extension ROM.
@@ -37,9 +46,13 @@ pub enum Rom {
 #[expect(missing_docs, reason = "each variant is named after the type that it holds")]
 pub enum Routine {
     Control(Control),
+    Command(Command),
+    Assignment(Assignment),
     Scanning(Scanning),
     Calculator(Calculator),
+    InPlace(InPlace),
     Stack(Stack),
+    Numbers(Numbers),
     Memory(Memory),
     Zx81Screen(Zx81Screen),
     Zx81Device(Zx81Device),
@@ -47,14 +60,20 @@ pub enum Routine {
     Drawing(Drawing),
     Keyboard(Keyboard),
     Device(Device),
+    Tape(Tape),
+    Timex(Timex),
 }
 
 /// The whole table, in the manual's order.
-pub const SECTIONS: [Section; 11] = [
+pub const SECTIONS: [Section; 17] = [
     Control::SECTION,
+    Command::SECTION,
+    Assignment::SECTION,
     Scanning::SECTION,
     Calculator::SECTION,
+    InPlace::SECTION,
     Stack::SECTION,
+    Numbers::SECTION,
     Memory::SECTION,
     Zx81Screen::SECTION,
     Zx81Device::SECTION,
@@ -62,6 +81,8 @@ pub const SECTIONS: [Section; 11] = [
     Drawing::SECTION,
     Keyboard::SECTION,
     Device::SECTION,
+    Tape::SECTION,
+    Timex::SECTION,
 ];
 
 /// A group of entry points that the manual lists together.
@@ -124,6 +145,34 @@ impl Rom {
         }
     }
 
+    /// Gives the addresses and values of the bytes that programs PEEK to tell one ROM from another.
+    pub const fn marks(self) -> &'static [(u16, u8)] {
+        match self {
+            Self::Zx81 => &[(0, 211), (54, 136)],
+            Self::Zx48 => &[(0, 243), (19, 255), (75, 191), (2899, 165)],
+            Self::Ts2068 => &[(0, 243), (19, 255), (75, 225)],
+        }
+    }
+
+    /// Gives the stretch that holds nothing but 255s. Tables for IM 2 point into it.
+    pub const fn unused(self) -> Range<u16> {
+        match self {
+            Self::Zx81 => 0..0,
+            Self::Zx48 => 0x386E..0x3D00,
+            Self::Ts2068 => 0x3CDC..0x3D00,
+        }
+    }
+
+    /// Whether `address` is in a table, a message, the font or the unused stretch, where running would be a crash.
+    pub fn has_data_at(self, address: u16) -> bool {
+        let stretches: &[Range<u16>] = match self {
+            Self::Zx81 => &[0x007E..0x01FC, 0x0C29..0x0CBA, 0x1915..0x199D, 0x1E00..0x2000],
+            Self::Zx48 => &[0x0095..0x028E, 0x1391..0x1555, 0x1A48..0x1B17, 0x32C5..0x335B, 0x386E..0x4000],
+            Self::Ts2068 => &[0x0098..0x02B0, 0x0F65..0x1150, 0x3684..0x371A, 0x3CDC..0x4000],
+        };
+        stretches.iter().any(|stretch| stretch.contains(&address))
+    }
+
     /// Gives each of its entry points with its address.
     pub fn entries(self) -> impl Iterator<Item = (u16, &'static Entry)> {
         let all = SECTIONS.into_iter().flat_map(|section| section.entries);
@@ -147,10 +196,11 @@ impl Rom {
         Some(rows.map(|entry| format!("{}: {}", entry.name, entry.contract)).collect::<Vec<_>>().join("\n"))
     }
 
-    /// Counts the CALLs in `bytes` that go to one of its entry points. Data can look like a few.
+    /// Counts the CALLs in `bytes` that go to one of its subroutines. Data can look like a few.
     pub fn count_calls(self, bytes: &[u8]) -> usize {
         const CALL: u8 = 0xCD;
-        let is_entry = |address| address < EXROM && self.find(address).is_some();
+        let comes_back = |entry: &Entry| !matches!(entry.routine, Routine::Control(_));
+        let is_entry = |address| address < EXROM && self.find(address).is_some_and(comes_back);
         bytes
             .array_windows()
             .filter(|&&[opcode, low, high]| opcode == CALL && is_entry(u16::from_le_bytes([low, high])))
@@ -183,6 +233,11 @@ macro_rules! routines {
                     addresses: super::Addresses { $($rom: Some($address),)+ ..super::Addresses::NONE },
                 },)+],
             };
+
+            /// Gives the name that programmers know it by.
+            pub const fn name(self) -> &'static str {
+                Self::SECTION.entries[self as usize].name
+            }
 
             /// Gives its address in `rom`. This is meant for constants, where a ROM that lacks it stops the build.
             pub const fn at(self, rom: super::Rom) -> u16 {

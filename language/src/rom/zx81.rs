@@ -25,8 +25,14 @@ routines! {
         "Prints HL, with E for each leading zero unless that is 255. Then it pops HL and DE.";
     PrintAt "PRINT-AT" { zx81: 0x08F5 } time: 100, "Moves the print position to row B and column C.";
     LocAddr "LOC-ADDR" { zx81: 0x0918 } time: 0, "The same, with B and C as S_POSN counts them.";
+    TestVal "TEST-VAL" { zx81: 0x08FA } time: 80, "The same, with the row as 23 - A and the column in C.";
+    PrintEnd "PRINT-END" { zx81: 0x0B84 } time: 100, "Prints a newline.";
+    Field "FIELD" { zx81: 0x0B8B } time: 200, "Does as a comma does in PRINT.";
+    LprintCh "LPRINT-CH" { zx81: 0x0851 } time: 90, "Puts A in the printer's buffer.";
+    OutLine "OUT-LINE" { zx81: 0x0745 } time: 300, "Lists the line at HL, with its newline.";
     Cls "CLS" { zx81: 0x0A2A } time: 0, "CLS.";
     BLines "B-LINES" { zx81: 0x0A2C } time: 0, "Clears the bottom B rows.";
+    ClsLower "LINE-ENDS" { zx81: 0x0A1F } time: 0, "Clears the lower screen.";
     Scroll "SCROLL" { zx81: 0x0C0E } time: 0, "SCROLL.";
     PlotBc "PLOT-BC" { zx81: 0x0BB2 } time: 400,
         "Plots x = C, y = B if the low byte of T_ADDR is from 30 to 157, and otherwise unplots.";
@@ -44,11 +50,15 @@ routines! {
     Slow "SLOW" { zx81: 0x0F2B } time: 400, "SLOW.";
     SetFast "SET-FAST" { zx81: 0x02E7 } time: 100, "Stops the picture, but remembers the mode.";
     SlowFast "SLOW/FAST" { zx81: 0x0207 } time: 350, "Goes back to that mode.";
+    Display "DISPLAY" { zx81: 0x0220 } time: 1500, "Makes one frame in SLOW mode. All registers are kept.";
+    DisplayEnd "DISPLAY-3+18" { zx81: 0x02A4 } time: 50, "Pops HL, DE, BC and AF, and returns.";
+    DisplayEnd2 "DISPLAY-3+20" { zx81: 0x02A6 } time: 30, "The same, for just BC and AF.";
     PauseBc "PAUSE-BC" { zx81: 0x0F35 } time: 300, "PAUSE BC.";
     Pause "PAUSE" { zx81: 0x0F32 } time: 1300, "The same, with the number from the calculator stack.";
     Copy "COPY" { zx81: 0x0869 } time: 0, "COPY.";
     CopyD "COPY-D" { zx81: 0x0876 } time: 0, "Copies the D rows at HL to the printer.";
     CopyBuff "COPY-BUFF" { zx81: 0x0871 } time: 0, "Prints the printer's buffer.";
     ClearPrb "CLEAR-PRB" { zx81: 0x08E2 } time: 1000, "Empties the printer's buffer.";
-    Load "LOAD" { zx81: 0x0343 } time: 0, "Loads the next program on the tape.";
+    Load "LOAD" { zx81: 0x0343 } time: 0, "Loads the next program on the tape: `USR 836`.";
+    Save "SAVE+5" { zx81: 0x02FB } time: 0, "Saves the program, with the name at DE. Its last character is inverse.";
 }

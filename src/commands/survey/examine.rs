@@ -238,6 +238,7 @@ impl Record {
             }
             (End::Report, _) => (Outcome::Finished, None, self.report.clone()),
             (End::Tape, _) => (Outcome::Error, running, Some("LOAD found nothing more on the tape".to_owned())),
+            (End::Crash(crash), _) => (Outcome::Error, running, Some(format!("the machine would crash: {crash}"))),
             (End::Rom(address), _) => {
                 self.address = Some(address);
                 (Outcome::Rom, running, Some(format!("machine code went to {address} (0x{address:04X})")))

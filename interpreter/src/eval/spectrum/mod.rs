@@ -133,7 +133,7 @@ fn execute_plain(basic: &mut Evaluator, keyword: Keyword, operands: &[Expr]) -> 
         }
         (Close, [Expr::Num(stream)]) => {
             let number = basic.number(stream)?;
-            channels::stream(&mut basic.store, number).map(|stream| channels::close(&mut basic.store, stream))
+            channels::stream(&mut basic.store, number).and_then(|stream| channels::close(&mut basic.store, stream))
         }
         _ => Err(basic.nonsense(operands)),
     }

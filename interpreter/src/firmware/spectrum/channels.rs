@@ -12,6 +12,7 @@ use sinclair_machine::Cpu;
 use super::basic128::serial;
 use super::{colour, editor, print, quirks, times};
 use crate::firmware::{Reentry, System};
+use crate::host::Crash;
 use crate::stop::Result;
 use crate::store::Store;
 
@@ -182,11 +183,14 @@ pub(crate) fn open(store: &mut Store, number: Number, name: &[u8]) -> Result<()>
     Ok(())
 }
 
-/// Carries out CLOSE #. Streams 0 to 3 go back to their first channels. Closing a closed stream, which can crash a
-/// Spectrum, does nothing.
-pub(crate) fn close(store: &mut Store, stream: i8) {
+/// Carries out CLOSE #. Streams 0 to 3 go back to their first channels. Only the TS2068 checks that the stream is open.
+pub(crate) fn close(store: &mut Store, stream: i8) -> Result<()> {
+    if !is_open(store, stream) && !quirks(store).has_timex_basic {
+        return Err(Crash::ClosedStream.into());
+    }
     let first = FIRST_STREAMS.get(stream.abs_diff(KEYBOARD) as usize);
     store.set(slot(stream), first.copied().unwrap_or(0));
+    Ok(())
 }
 
 /// After a report, commands come from the keyboard again.

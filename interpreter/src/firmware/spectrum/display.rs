@@ -11,6 +11,7 @@ use super::channels::{self, KEYBOARD, SCREEN};
 use super::colour::{self, Temporary};
 use super::{codes, keyboard, quirks, times, transcript};
 use crate::firmware::{Reentry, System};
+use crate::host::Crash;
 use crate::host::Event;
 use crate::stop::Result;
 use crate::store::Store;
@@ -107,7 +108,8 @@ pub(crate) fn enter_line(system: &mut System<impl Reentry>, mut line: u8, column
     Ok(move_to(&mut system.store, line, column))
 }
 
-fn ask_to_scroll(system: &mut System<impl Reentry>, line: u8) -> Result<()> {
+/// Counts a scroll of the upper screen, and asks `scroll?` when the count runs out.
+pub(crate) fn ask_to_scroll(system: &mut System<impl Reentry>, line: u8) -> Result<()> {
     if system.store.get(AUTOMATIC_LISTING) {
         // It scrolls only until the current line has been shown, and is then abandoned.
         return if system.store.get(BREG) == 1 { Ok(()) } else { Err(Report::OutOfScreen.into()) };
@@ -141,7 +143,8 @@ pub(crate) fn scroll_upper_screen(store: &mut Store) -> u8 {
     line
 }
 
-fn grow_lower_screen(store: &mut Store, line: u8) -> Result<()> {
+/// Makes the lower screen tall enough to have `line`.
+pub(crate) fn grow_lower_screen(store: &mut Store, line: u8) -> Result<()> {
     if line < 2 {
         return Err(Report::OutOfScreen.into());
     }
@@ -222,7 +225,7 @@ pub(crate) fn clear_lower_screen(store: &mut Store) -> Result<()> {
     store.set(CLEAR_AT_NEXT_KEY, false);
     store.set(LOWER_SCREEN, true);
     colour::start_temporary(store);
-    let height = store.get(DF_SZ);
+    let height = lower_height(store)?;
     clear_lines(store, height);
     // With a height under 2 the count wraps round, and the colour is written all over the picture.
     let end = line_attributes(LOWER_ROWS);
@@ -233,10 +236,18 @@ pub(crate) fn clear_lower_screen(store: &mut Store) -> Result<()> {
     home_lower_screen(store)
 }
 
-fn home_lower_screen(store: &mut Store) -> Result<()> {
+/// Makes the lower screen current, with its own routines, at its first place.
+pub(crate) fn home_lower_screen(store: &mut Store) -> Result<()> {
     channels::select(store, KEYBOARD)?;
     channels::set_output(store, quirks(store).routines.print);
     channels::set_input(store, quirks(store).routines.key_input);
     move_to(store, TOP_LINE - 1, LEFT_COLUMN);
     Ok(())
+}
+
+/// Gives the height of the lower screen. With none, or with more than the whole screen, the ROM would clear memory
+/// that is not the screen's.
+pub(crate) fn lower_height(store: &Store) -> Result<u8, Crash> {
+    let height = store.get(DF_SZ);
+    if (1..=TOP_LINE).contains(&height) { Ok(height) } else { Err(Crash::LowerScreen(height)) }
 }

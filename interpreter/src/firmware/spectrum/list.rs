@@ -177,7 +177,8 @@ fn show_cursor(system: &mut System<impl Reentry>) -> Result<()> {
     flash(system, letter)
 }
 
-fn flash(system: &mut System<impl Reentry>, code: u8) -> Result<()> {
+/// Prints a character that flashes, as the cursor does.
+pub(crate) fn flash(system: &mut System<impl Reentry>, code: u8) -> Result<()> {
     let colours = Temporary::save(&system.store);
     colour::start_flashing(&mut system.store);
     print::print(system, code)?;

@@ -38,7 +38,7 @@ use crate::stop::Result;
 use crate::store::{Span, Store};
 
 /// This port leads to the border, the loudspeaker and the keyboard.
-const ULA_PORT: u16 = 254;
+pub(crate) const ULA_PORT: u16 = 254;
 
 /// STR$ prints through a channel of its own. Going back to the old one ends any temporary colours.
 pub(crate) fn str_function(store: &mut Store, number: Number) -> Result<Span> {

@@ -21,12 +21,17 @@ const LEAST_ROOM: u16 = 50;
 pub(crate) fn power_on(system: &mut System<impl Reentry>) -> Result<()> {
     system.store.machine.provide(quirks(&system.store).key_table, LEGENDS);
     spellings::provide(&mut system.store);
+    start(system, u16::MAX)
+}
+
+/// Starts afresh with RAM that ends at `last`.
+pub(crate) fn start(system: &mut System<impl Reentry>, last: u16) -> Result<()> {
     basic128::power_on(&mut system.store);
-    let udg = u16::MAX - (UDG_BYTES - 1);
+    let udg = last - (UDG_BYTES - 1);
     let letters = system.store.model().font_address() + u16::from(b'A' - b' ') * 8;
     system.store.machine.memory.copy(letters, udg, UDG_BYTES.into());
     system.store.set(UDG, udg);
-    system.store.set(P_RAMT, u16::MAX);
+    system.store.set(P_RAMT, last);
     system.store.set(RAMTOP, udg - 1);
     system.store.set(RASP, 64);
     system.store.set(PIP, 0);
@@ -64,6 +69,11 @@ pub(crate) fn new(system: &mut System<impl Reentry>) -> Result<()> {
     system.store.invalidate_caches();
 
     system.store.set(CHARS, system.store.model().font_address() - u16::from(b' ') * 8);
+    reset_screen(system)
+}
+
+/// Does the part of NEW that spares the program: the colours, the keyboard's repeat, the screen and the copyright.
+pub(crate) fn reset_screen(system: &mut System<impl Reentry>) -> Result<()> {
     [ATTR_P, ATTR_T, BORDCR].into_iter().for_each(|colours| system.store.set(colours, BLACK_ON_WHITE));
     system.store.set(REPDEL, 35);
     system.store.set(REPPER, 5);
@@ -72,7 +82,8 @@ pub(crate) fn new(system: &mut System<impl Reentry>) -> Result<()> {
     printer::clear_buffer(&mut system.store);
     system.store.set(DF_SZ, LOWER_ROWS);
     display::clear(system)?;
-    let copyright = if is_128 { basic128::COPYRIGHT } else { quirks(&system.store).copyright };
+    let copyright =
+        if basic128::is_active(&system.store) { basic128::COPYRIGHT } else { quirks(&system.store).copyright };
     system.untranscribed(|system| channels::put_all(system, copyright))?;
     system.store.set(CLEAR_AT_NEXT_KEY, true);
     Ok(())

@@ -4,6 +4,8 @@ use sinclair_language::layout::line;
 use sinclair_language::layout::spectrum::*;
 use sinclair_language::number::Number;
 use sinclair_language::report::Report;
+use sinclair_language::rom::Rom;
+use sinclair_language::rom::timex::RESIDENT;
 
 use super::graphics::unsigned;
 use super::list::LINE_NUMBER_BITS;
@@ -21,6 +23,7 @@ const AY_JOYSTICKS: u8 = 14;
 const LAST_AY_REGISTER: u8 = 16;
 /// The table of plugged-in cartridges would be here.
 const CONFIGURATION_TABLE: u16 = 24298;
+const JUMP: u8 = 0xC3;
 const DIRECTIONS: u8 = 0b1111;
 
 pub(crate) fn start(store: &mut Store) {
@@ -28,6 +31,10 @@ pub(crate) fn start(store: &mut Store) {
     store.set(SYSCON, CONFIGURATION_TABLE);
     store.set(MSTBOT, quirks(store).fixed_stack.unwrap_or_default());
     store.set(NO_TIMEX_KEYWORDS, true);
+    for (address, routine) in RESIDENT {
+        store.set_byte(address, JUMP);
+        store.set_word(address + 1, routine.at(Rom::Ts2068));
+    }
 }
 
 /// These keywords check neither the sign of an operand nor its range.

@@ -32,9 +32,7 @@ fn lines(system: &mut System<impl Reentry>, mut address: u16, is_behind: &mut bo
         if order != Ordering::Equal {
             *is_behind = order == Ordering::Less;
         }
-        line_number(system, number, true)?;
-        print::code(system, if order == Ordering::Equal { CURRENT_LINE } else { SPACE })?;
-        match text(system, address.wrapping_add(line::HEADER))? {
+        match line(system, address, number)? {
             next if next > address => address = next,
             _ => break,
         }
@@ -42,6 +40,13 @@ fn lines(system: &mut System<impl Reentry>, mut address: u16, is_behind: &mut bo
     }
     *is_behind = false;
     Ok(())
+}
+
+/// Lists the line at `address`, and gives the address after it.
+pub fn line(system: &mut System<impl Reentry>, address: u16, number: u16) -> Result<u16> {
+    line_number(system, number, true)?;
+    print::code(system, if number == system.store.get(E_PPC) { CURRENT_LINE } else { SPACE })?;
+    text(system, address.wrapping_add(line::HEADER))
 }
 
 /// Prints four digits, of which the first goes on into the letters above 9999.
