@@ -97,6 +97,12 @@ impl Format {
             (_, Some(Self::Sna)) if sna::is_one(bytes) => Self::Sna,
             (_, Some(Self::Z80)) if z80::is_one(bytes) => Self::Z80,
             (Some(format), _) => format,
+            // An early zero marks a binary format, however much of the rest is text.
+            _ if bytes.iter().take(Self::HEAD).any(|&byte| byte == 0)
+                && let Some(format) = Self::by_shape(bytes) =>
+            {
+                format
+            }
             _ if is_text(bytes, named.is_some()) && !(bytes.is_empty() && named.is_some()) => Self::Text,
             _ => Self::by_shape(bytes).or(named).unwrap_or(Other("neither text nor any format that is known")),
         }

@@ -128,6 +128,15 @@ impl Decoder {
         let end = self.played();
         let (mut tapes, mut faults) = self.into_tapes(0)?;
         faults.extend(fault);
+        // No file holds both families, so whoever takes one tape must hear of the other.
+        if let [one, other] = &mut tapes[..] {
+            let mention = |tape: &Tape| {
+                let family = if tape.family == Family::Zx81 { "ZX81" } else { "Spectrum" };
+                TapeError::timed(tape.places[0], format!("blocks for the {family} start here, and make another tape"))
+            };
+            one.warnings.push(mention(other));
+            other.warnings.push(mention(one));
+        }
         let Some(first) = tapes.first_mut() else {
             let nothing = || TapeError::timed(end, "the recording ends, with no signal of a ZX81 or a Spectrum in it");
             return Err(faults.into_iter().next().unwrap_or_else(nothing));

@@ -63,6 +63,7 @@ fn a_side_gives_each_program_of_each_family_with_its_place() {
     let files = heard.iter().flat_map(|tape| tape.files(tape.likely_model()));
     let files: Vec<_> = files.map(|file| format!("{} {}", file.name.unwrap(), Minutes(file.place.unwrap()))).collect();
     assert_eq!(files, ["ONE 0:00", "THREE 1:20", "TWO 0:43"]);
+    assert_eq!(heard[0].warnings()[0].to_string(), "at 0:43: blocks for the ZX81 start here, and make another tape");
 }
 
 #[test]

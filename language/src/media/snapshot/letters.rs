@@ -47,7 +47,7 @@ impl Snapshot {
     /// The ROM's characters that are on the screen. There are none if the program has a font of its own, which may be
     /// a copy that SCREEN$ has to match.
     pub fn letters(&self) -> impl Iterator<Item = Letter> {
-        let cells = (DISPLAY_FILE..ATTRIBUTES).filter(|address| address / ROW_STEP % 8 == 0);
+        let cells = (DISPLAY_FILE..ATTRIBUTES).filter(|address| (address / ROW_STEP).is_multiple_of(8));
         cells.filter(|_| CHARS.get(self) < DISPLAY_FILE).filter_map(|top| {
             let rows: [u16; 8] = std::array::from_fn(|row| top + row as u16 * ROW_STEP);
             [false, true].into_iter().find_map(|is_inverse| {
