@@ -16,6 +16,11 @@ pub fn open(path: &Path) -> Rc<dyn Folder> {
     Rc::new(HostFolder(path.to_owned()))
 }
 
+/// Gives the folder that a file lies in.
+pub fn of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 impl Folder for HostFolder {
     fn name(&self) -> String {
         self.0.display().to_string()

@@ -10,17 +10,16 @@ mod results;
 mod setup;
 mod signals;
 mod source;
+mod watch;
 mod write;
 
 use std::process::ExitCode;
-
-use clap::Parser;
 
 /// The exit status for a file or usage error. clap uses it too.
 const FILE_OR_USAGE_ERROR: u8 = 2;
 
 fn main() -> ExitCode {
-    commands::Cli::try_parse().map_or_else(usage, commands::Cli::execute).unwrap_or_else(|error| {
+    commands::Cli::from_arguments().map_or_else(usage, commands::Cli::execute).unwrap_or_else(|error| {
         if output::is_closed_pipe(&error) {
             return ExitCode::SUCCESS;
         }

@@ -86,7 +86,7 @@ impl MachineOptions {
 
     /// The program in a file, whose folder is the disk unless another was named. `-` is standard input.
     pub fn open(&self, path: &Path) -> Result<Setup> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = folder::of(path);
         if path != Path::new("-") {
             return self.with_source(self.source.open(path)?, Some(folder));
         }

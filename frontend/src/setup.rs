@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow};
-use sinclair_interpreter::{Content, Interpreter, Settings};
+use sinclair_interpreter::{Content, Interpreter, Script, Settings};
 use sinclair_machine::{Attachment, Machine, Model};
 
 use crate::disk::Disk;
@@ -78,10 +78,15 @@ impl Setup {
     pub(crate) fn original(&self) -> Option<Original> {
         let source = self.source.as_ref()?;
         Some(Original {
-            program: source.program().ok()?,
+            program: source.with_includes(&self.disk).ok()?.program().ok()?,
             attachments: source.attachments.clone(),
             text: source.text.clone(),
         })
+    }
+
+    /// Fails as switching on would, if the program does not fit or a file that it needs is amiss.
+    pub fn check(&self) -> Result<()> {
+        self.start(Script::default()).map(drop)
     }
 
     /// Switches on, with the program about to run.
@@ -99,6 +104,8 @@ impl Setup {
         };
         self.fit(interpreter.machine_mut())?;
         let Some(source) = &self.source else { return Ok(interpreter) };
+        let source = source.with_includes(&self.disk)?;
+        interpreter.insert_tape(&source.following());
         interpreter.host_mut().is_loading =
             start == Start::Running && matches!(source.content, Content::Tape(_)) && !source.is_snapshot();
         let stored = match start {

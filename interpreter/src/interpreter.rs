@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use sinclair_language::layout::line::DIRECT_COMMAND;
 use sinclair_language::layout::spectrum::UDG;
 use sinclair_language::listing::Program;
-use sinclair_language::media::Content;
+use sinclair_language::media::{Content, Tape};
 use sinclair_language::profile::Profile;
 use sinclair_language::report::Report;
 use sinclair_machine::{Family, Machine, WrongRomSize};
@@ -101,6 +101,11 @@ impl<H: Host> Interpreter<H> {
         }
         self.basic.run.next = Next::Prompt;
         Ok(())
+    }
+
+    /// Puts in a tape for the program to LOAD from, in place of any other. Starting a listing leaves it there.
+    pub fn insert_tape(&mut self, tape: &Tape) {
+        self.basic.schedule.tape.blocks = tape.blocks.iter().cloned().collect();
     }
 
     /// Types a command or a program line when the machine next waits for one.

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use sinclair_frontend::disk::Disk;
 use sinclair_frontend::source::{Encoded, Source, extension};
 use sinclair_interpreter::{Finding, Severity};
 use sinclair_machine::Model;
 
-use crate::output;
 use crate::source::{self, SourceArgs};
 use crate::write::kind::Kind;
 use crate::write::{self, Outputs};
+use crate::{folder, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,7 +29,7 @@ pub struct Args {
     /// A listing, web page, tape, recording, snapshot or zip
     input: PathBuf,
 
-    /// The file to write: .bas or .txt for text, or .p, .81, .tap, .tzx or .wav
+    /// The file to write. A .bin, .scr or .png takes that file off a tape. Otherwise .bas or .txt for text, or .p, .81, .tap, .tzx or .wav
     output: PathBuf,
 
     /// Make the program start by itself at this line
@@ -42,6 +43,10 @@ pub struct Args {
     /// The program's name on tape [default: its own, or its file's]
     #[arg(long)]
     name: Option<String>,
+
+    /// Which of a tape's files to take out, for a .bin, .scr or .png
+    #[arg(long, value_name = "N|NAME")]
+    file: Option<String>,
 
     /// Replace the output file, whatever it holds
     #[arg(long)]
@@ -63,6 +68,18 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         source.replace_program(program);
     }
     let outputs = Outputs::new(args.overwrite, [&args.input].into_iter().chain(&args.source.patch));
+    let name = args.output.display().to_string();
+    // A text keeps its `# include:` rows, and any other form takes in the files.
+    if !["bas", "txt"].contains(&extension(&name).as_str()) {
+        source = source.with_includes(&Disk::new(Some(folder::open(folder::of(&args.input)))))?;
+    }
+    if Source::can_extract(&name) {
+        let kind = if extension(&name) == "png" { Kind::Png } else { Kind::Unmarked };
+        let bytes = source.extract(&name, args.file.as_deref())?;
+        write::commit([outputs.repeatable().claim(&args.output, kind)?.with(bytes)?])?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    ensure!(args.file.is_none(), "--file is for taking out a .bin, .scr or .png; --program chooses a program");
     save(&source, args.source.program.is_some(), &args.output, outputs)?;
     if source.text.is_some() || args.source.patch.is_some() {
         for finding in source.findings()?.iter().filter(|finding| finding.severity == Severity::Error) {

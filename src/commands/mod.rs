@@ -13,6 +13,8 @@ mod run;
 mod survey;
 mod test;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -21,7 +23,7 @@ use clap::{Parser, Subcommand};
 const EXAMPLES: &str = "\
 Examples:
   sinclair                            type BASIC at a Spectrum
-  sinclair run game.bas               play it, in a window or in the terminal
+  sinclair game.bas                   play it, in a window or in the terminal
   sinclair run game.p --headless      print its final screen
   sinclair help run                   everything about one command";
 
@@ -49,6 +51,18 @@ enum Command {
 }
 
 impl Cli {
+    /// Reads the command line. A file's name in the place of a subcommand means `run`.
+    pub fn from_arguments() -> Result<Self, clap::Error> {
+        let mut words: Vec<_> = std::env::args_os().collect();
+        // No subcommand has an extension, so a misspelt one still gets clap's suggestion.
+        let is_file =
+            |word: &OsString| !word.as_encoded_bytes().starts_with(b"-") && Path::new(word).extension().is_some();
+        if words.get(1).is_some_and(is_file) {
+            words.insert(1, "run".into());
+        }
+        Self::try_parse_from(words)
+    }
+
     pub fn execute(self) -> Result<ExitCode> {
         match self.command {
             Some(Command::Run(args)) => run::execute(*args),

@@ -9,7 +9,7 @@ use sinclair_frontend::header::{self, Header};
 use sinclair_frontend::setup::{Setup, Start};
 use sinclair_interpreter::{Budget, End, Script};
 
-use crate::desktop::{self, LiveOptions, Sitting};
+use crate::desktop::{self, LiveOptions, Reloader, Sitting};
 use crate::headless::Headless;
 use crate::results::logs::LogOptions;
 use crate::results::{self, ResultFiles, Summary};
@@ -35,6 +35,10 @@ Exit status: 0 finished, stopped or reached a limit; 1 an error report; 2 a file
 pub struct Args {
     /// A listing, a web page, a .p, .tap or .tzx tape, or a .zip of one; - reads it from standard input
     file: PathBuf,
+
+    /// Start again whenever the file, or one that it includes, is saved
+    #[arg(long, conflicts_with_all = ["headless", "script", "json", "transcript", "trace", "profile"])]
+    watch: bool,
 
     #[command(flatten)]
     options: RunOptions,
@@ -84,7 +88,12 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn execute(args: Args) -> Result<ExitCode> {
-    run(args.options, Some(&args.file), |machine| machine.open(&args.file))
+    if !args.watch {
+        return run(args.options, Some(&args.file), |machine| machine.open(&args.file));
+    }
+    let (reloader, setup) = Reloader::new(args.file.clone(), &args.options.machine)?;
+    let outputs = args.options.machine.outputs([&args.file]);
+    play(&args.options, outputs, setup, Some(reloader)).map(signals::exit_code)
 }
 
 /// Runs the program that `open` gives, once the script's own settings are known. `file` is where it comes from.
@@ -96,20 +105,25 @@ pub fn run(
     let script = options.script.as_deref().map(|path| read_script(path, &mut options.machine)).transpose()?;
     let setup = open(&options.machine)?;
     setup.source.iter().for_each(source::tell);
-    let budget = Budget { statements: options.max_statements, seconds: options.max_seconds };
-    let mut outputs = options.machine.outputs(file.into_iter().chain(&options.script));
+    let outputs = options.machine.outputs(file.into_iter().chain(&options.script));
     let status = if options.headless || options.json || options.transcript || script.is_some() {
-        run_headless(&options, outputs.repeatable(), setup, script, budget)?
+        run_headless(&options, outputs.repeatable(), setup, script)?
     } else {
-        let (files, logs) = (options.files.claim(&mut outputs)?, options.logs.open(&mut outputs, &setup)?);
-        desktop::play(
-            setup,
-            &options.machine,
-            &options.live,
-            Sitting { start: Start::Running, budget, outputs, files, logs },
-        )?
+        play(&options, outputs, setup, None)?
     };
     Ok(signals::exit_code(status))
+}
+
+impl RunOptions {
+    fn budget(&self) -> Budget {
+        Budget { statements: self.max_statements, seconds: self.max_seconds }
+    }
+}
+
+fn play(options: &RunOptions, mut outputs: Outputs, setup: Setup, reloader: Option<Reloader>) -> Result<u8> {
+    let (files, logs) = (options.files.claim(&mut outputs)?, options.logs.open(&mut outputs, &setup)?);
+    let sitting = Sitting { start: Start::Running, budget: options.budget(), outputs, files, logs, reloader };
+    desktop::play(setup, &options.machine, &options.live, sitting)
 }
 
 fn read_script(path: &Path, machine: &mut MachineOptions) -> Result<(Header, Script)> {
@@ -123,7 +137,6 @@ fn run_headless(
     mut outputs: Outputs,
     mut setup: Setup,
     script: Option<(Header, Script)>,
-    budget: Budget,
 ) -> Result<u8> {
     let (mut files, mut logs) = (options.files.claim(&mut outputs)?, options.logs.open(&mut outputs, &setup)?);
     let (header, script) = script.unzip();
@@ -132,7 +145,7 @@ fn run_headless(
     let mut interpreter = header.unwrap_or_default().switch_on(setup.clone(), user)?;
     signals::catch()?;
     interpreter.host_mut().user.capture = files.capture()?;
-    let end = logs.run(&mut interpreter, budget);
+    let end = logs.run(&mut interpreter, options.budget());
 
     // The files come first, since printing can block, or fail when the terminal has gone.
     let capture = std::mem::take(&mut interpreter.host_mut().user.capture);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use sinclair_frontend::live::{Exit, Options, Session};
-use sinclair_frontend::message::Message;
+use sinclair_frontend::message::{Level, Message};
 use sinclair_frontend::platform::{Control, Event, Platform, Status};
 use sinclair_frontend::setup::{Setup, Start};
 use sinclair_frontend::work::Unsaved;
@@ -14,6 +14,7 @@ use sinclair_interpreter::Budget;
 use sinclair_machine::Machine;
 
 use super::recovery::Recovery;
+use super::reload::Reloader;
 use super::speaker::Speaker;
 use super::terminal::Terminal;
 use super::window::Window;
@@ -34,15 +35,17 @@ pub struct Sitting {
     pub outputs: Outputs,
     pub files: Results,
     pub logs: Logs,
+    pub reloader: Option<Reloader>,
 }
 
 /// Plays until the user quits or the budget is spent, and gives the exit status.
 pub fn play(setup: Setup, machine: &MachineOptions, options: &LiveOptions, sitting: Sitting) -> Result<u8> {
-    let Sitting { start, budget, mut outputs, mut files, mut logs } = sitting;
+    let Sitting { start, budget, mut outputs, mut files, mut logs, reloader } = sitting;
     let record = options.record.as_ref().map(|path| outputs.claim(path, Kind::Recording)).transpose()?;
     signals::catch()?;
     let (recovery, capture) = (Recovery::new(&setup), files.capture()?);
-    let desktop = Desktop { screen: None, speaker: Speaker::new(options.mute), capture, recovery, failure: None };
+    let desktop =
+        Desktop { screen: None, speaker: Speaker::new(options.mute), capture, recovery, reloader, failure: None };
     let how = Options { start, speed: options.speed.unwrap_or_default(), records: record.is_some() };
     let mut session = Session::new(machine.attended(setup), desktop, how)?;
     session.platform().screen = Some(open_screen(options)?);
@@ -54,8 +57,12 @@ pub fn play(setup: Setup, machine: &MachineOptions, options: &LiveOptions, sitti
             logs.run(interpreter, Budget { statements, seconds })
         });
         let Exit::Ended(end) = exit else {
-            session.restart(session.setup.clone())?;
-            session.platform().capture.suspend();
+            // While a watched file has a mistake, the last program that could run goes on.
+            let reloaded = session.platform().reloader.as_mut().map(Reloader::open);
+            if let Some(setup) = reloaded.map_or(Some(session.setup.clone()), |it| Some(machine.attended(it?))) {
+                session.restart(setup)?;
+                session.platform().capture.suspend();
+            }
             continue;
         };
         break end;
@@ -97,6 +104,7 @@ struct Desktop {
     speaker: Speaker,
     capture: Capture,
     recovery: Recovery,
+    reloader: Option<Reloader>,
     failure: Option<anyhow::Error>,
 }
 
@@ -111,9 +119,14 @@ impl Platform for Desktop {
 
     fn exchange(&mut self, machine: &Machine, status: &Status) -> Vec<Event> {
         self.recovery.write();
+        let status = &Status { notice: self.reloader.as_ref().and_then(|it| it.notice.clone()), ..status.clone() };
         let events = self.screen.as_mut().map_or(Ok(Vec::new()), |screen| screen.exchange(machine, status));
         let mut events = events.map_err(|error| self.failure = Some(error)).unwrap_or_default();
         events.extend((self.failure.is_some() || signals::is_raised()).then_some(Event::Control(Control::Quit)));
+        if let Some(reloader) = &mut self.reloader {
+            reloader.notice.take_if(|_| events.iter().any(|event| matches!(event, Event::Press(_))));
+            events.extend(reloader.watcher.has_changed().then_some(Event::Control(Control::Reset)));
+        }
         if events.contains(&Event::Control(Control::Screenshot)) {
             save_screenshot(machine);
         }
@@ -121,6 +134,9 @@ impl Platform for Desktop {
     }
 
     fn tell(&mut self, message: Message) {
+        if let Some(reloader) = self.reloader.as_mut().filter(|_| message.level == Level::Error) {
+            reloader.notice = Some(message.text.clone());
+        }
         output::tell(message);
     }
 

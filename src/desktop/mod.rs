@@ -7,6 +7,7 @@ mod line_editor;
 mod live;
 mod prompt;
 mod recovery;
+mod reload;
 mod speaker;
 mod terminal;
 mod terminal_keys;
@@ -23,6 +24,7 @@ use sinclair_machine::Machine;
 
 pub use self::live::{Sitting, play};
 pub use self::prompt::Prompt;
+pub use self::reload::Reloader;
 
 const USUAL_SCALE: u8 = 3;
 

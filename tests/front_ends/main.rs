@@ -16,6 +16,7 @@ mod typed_lines;
 #[cfg(target_os = "linux")]
 mod window;
 mod work;
+mod writing;
 
 use std::fs;
 use std::io::Write;

@@ -10,7 +10,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 pub(crate) use self::deck::Deck;
 pub(crate) use self::saves::holds_program;
@@ -153,6 +153,13 @@ impl Disk {
         let bundled = || self.bundled.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|file| file.1.into());
         let names = [saves::distinct(name), name.to_owned(), saves::harmless(name)];
         names.iter().find_map(|name| self.look_up(name, true)).map(|(_, bytes)| bytes).or_else(bundled)
+    }
+
+    /// Gives a file of its own folder, whatever has been saved elsewhere. The name can be in any letter case.
+    pub(crate) fn read(&self, name: &str) -> Result<Vec<u8>> {
+        let folder = self.folder.as_ref().context("there is no folder to read it from")?;
+        let missing = || format!("there is no such file directly in {}", folder.name());
+        folder.read(&find(&**folder, name).with_context(missing)?)
     }
 
     fn look_up(&self, name: &str, is_load: bool) -> Option<File> {

@@ -55,7 +55,7 @@ impl Source {
     }
 }
 
-fn describe(file: &TapeFile) -> String {
+pub(super) fn describe(file: &TapeFile) -> String {
     let name = file.name.as_ref().map_or(String::new(), |name| format!("\"{name}\" "));
     format!("{name}{}, {} bytes", file.description, file.length)
 }
@@ -90,7 +90,7 @@ fn to_tape(source: &Source, is_alone: bool, dropped: &mut Vec<String>) -> Result
     };
     let own_name = program.name().map(str::to_owned);
     program.set_name(&source.name);
-    let tape = Tape::from_program(&program);
+    let mut tape = Tape::from_program(&program);
     let saved = tape.files(source.model).pop().and_then(|file| file.program);
     let saved = saved.filter(|saved| saved.lines().eq(program.lines())).context("the program is too long to save")?;
     if let Some(name) = own_name.filter(|name| saved.name() != Some(name)) {
@@ -104,5 +104,9 @@ fn to_tape(source: &Source, is_alone: bool, dropped: &mut Vec<String>) -> Result
     }
     dropped
         .extend(source.attachments.iter().map(|device| format!("the {device}; run the tape with --attach {device}")));
+    match &source.following {
+        Some(blocks) => tape.blocks.extend(blocks.iter().cloned()),
+        None => dropped.extend(source.includes().iter().map(|include| format!("the included {}", include.file))),
+    }
     Ok(tape)
 }

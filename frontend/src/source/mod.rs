@@ -3,6 +3,8 @@
 
 mod damage;
 mod encode;
+mod extract;
+mod include;
 mod names;
 mod open;
 mod recording;
@@ -40,6 +42,8 @@ pub struct Source {
     pub warnings: Vec<String>,
     /// If the tape was wound on, this is the block that it was wound to, and all of it.
     whole_tape: Option<(usize, Tape)>,
+    /// Once its included files have been read, these blocks follow the listing on its tape.
+    following: Option<Vec<Vec<u8>>>,
     /// For a text, this is all of it, and how it was read.
     pub text: Option<(Arc<str>, Listing)>,
 }
@@ -82,7 +86,8 @@ impl Source {
     /// Gives the program in our own text form.
     pub fn to_text(&self) -> Result<String> {
         let attachments: String = self.attachments.iter().map(|device| format!("# attach: {device}\n")).collect();
-        Ok(attachments + &self.program()?.to_text())
+        let includes: String = self.includes().iter().map(|include| format!("{include}\n")).collect();
+        Ok(attachments + &includes + &self.program()?.to_text())
     }
 
     /// Gives what `sinclair check` finds in the program.

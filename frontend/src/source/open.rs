@@ -104,6 +104,7 @@ impl OpenOptions {
                     .collect(),
                 warnings: Vec::new(),
                 whole_tape: None,
+                following: None,
                 text: Some((text.clone(), listing)),
             };
             Entry { file: file.to_owned(), name: source.name.clone(), on_tape: None, found: Ok(source.into()) }
@@ -135,6 +136,7 @@ impl OpenOptions {
             warnings: tape.warnings().iter().map(ToString::to_string).collect(),
             content: Content::Tape(tape),
             whole_tape: None,
+            following: None,
             text: None,
         });
         let mut programs: Vec<_> =
@@ -184,6 +186,7 @@ impl Entry {
             warnings: tape.warnings().iter().map(ToString::to_string).collect(),
             content: Content::Tape(tape),
             whole_tape: None,
+            following: None,
             text: None,
         })
     }

@@ -51,11 +51,23 @@ impl Draft {
                 (first @ [], _) | (first, []) => first,
                 (_, now) => now,
             };
-        let mut program = Program::from_memory(self.program.model(), self.program.bytes(), variables);
+        let mut program = Program::from_memory(self.program.model(), self.written().bytes(), variables);
         program.set_autostart(self.program.autostart());
         program.graphics = self.original.as_ref().map_or(Vec::new(), |original| original.program.graphics.clone());
         let attachments = self.original.iter().flat_map(|original| &original.attachments);
-        attachments.map(|device| format!("# attach: {device}\n")).chain([program.to_text()]).collect()
+        let listing = self.original.iter().flat_map(|original| &original.text);
+        let includes = listing.flat_map(|(_, listing)| &listing.includes).map(|include| format!("{include}\n"));
+        attachments.map(|device| format!("# attach: {device}\n")).chain(includes).chain([program.to_text()]).collect()
+    }
+
+    /// Gives the program less the code that its text only includes.
+    fn written(&self) -> Program {
+        match self.original.as_deref() {
+            Some(Original { program, text: Some((_, listing)), .. }) => {
+                listing.without_code(self.program.clone(), program)
+            }
+            _ => self.program.clone(),
+        }
     }
 
     /// Gives the text that was opened with only the changed lines changed, so that it keeps its comments, labels and
@@ -71,10 +83,11 @@ impl Draft {
         let is_told =
             read(listing.source_map.text(), Some(model), None).any(|again| again.notation == listing.notation);
         let notation = (!is_told).then_some(listing.notation);
-        let plain = self.program.to_text();
+        let program = self.written();
+        let plain = program.to_text();
         let attempt = |&(numbering, keeps_numbers): &(Numbering, bool)| {
-            let edited = rows.edited(&self.program, &plain, self.first_numbers.as_deref(), numbering);
-            let is_right = |again: Listing| is_same(&again.program, &self.program, keeps_numbers);
+            let edited = rows.edited(&program, &plain, self.first_numbers.as_deref(), numbering);
+            let is_right = |again: Listing| is_same(&again.program, &program, keeps_numbers);
             read(&edited, Some(model), notation).any(is_right).then_some(edited)
         };
         let edited =

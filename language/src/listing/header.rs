@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use sinclair_machine::Model;
 
+use super::include::Include;
 use super::notation::Notation;
 use super::program::{GRAPHICS_LENGTH, MOST_BYTES};
 use super::row::Row;
@@ -21,6 +22,7 @@ pub(super) const GRAPHICS: &str = "saved-graphics";
 pub(super) const VARIABLES_START: &str = "variables-start";
 pub(super) const TAIL: &str = "after-lines";
 const ATTACH: &str = "attach";
+const INCLUDE: &str = "include";
 
 /// This is two spaces read as a number, which BASin writes for a program that does not start by itself.
 const BASIN_NO_AUTOSTART: u16 = 8224;
@@ -41,6 +43,7 @@ pub(super) struct Header {
     pub rows: Vec<Range<usize>>,
     pub has_comments: bool,
     pub attachments: Vec<String>,
+    pub includes: Vec<Include>,
     pub variables: Vec<u8>,
     pub saved: Vec<SavedField>,
     /// The variables are said to start this far into the lines, by the digits that stand here in the file.
@@ -115,6 +118,7 @@ impl Header {
             NAME => self.name = Some(value.to_owned()),
             AUTOSTART | "!basic-start" => self.autostart = Some(value.parse().map_err(|_| wanted("a line number"))?),
             ATTACH => self.attachments.extend(value.split([',', ' ']).filter(|name| !name.is_empty()).map(Into::into)),
+            INCLUDE if let Some(include) = Include::read(value, row.place().start)? => self.includes.push(include),
             VARIABLES => {
                 for (index, byte) in
                     from_hex(value).ok_or_else(|| wanted("pairs of hex digits"))?.into_iter().enumerate()

@@ -6,6 +6,7 @@ use sinclair_machine::Model;
 
 use super::attempt::Attempt;
 use super::header::Header;
+use super::include::Include;
 use super::notation::Notation;
 use super::outline::{Outline, Setting};
 use super::program::{MOST_BYTES, Program, too_long};
@@ -36,6 +37,8 @@ pub struct Listing {
     pub has_comments: bool,
     /// These devices are named in `# attach:` rows.
     pub attachments: Vec<String>,
+    /// These files are named in `# include:` rows.
+    pub includes: Vec<Include>,
     /// These say what was assumed, left out or replaced.
     pub notes: Vec<String>,
     /// These say what could not be read.
@@ -115,6 +118,7 @@ impl Listing {
             is_html: false,
             has_comments,
             attachments: header.attachments,
+            includes: header.includes,
             notes,
             errors: errors.into_iter().take(MOST_ERRORS).map(locate).collect(),
             dropped_rows: dropped.into_iter().map(|offset| text.row(offset)).collect(),

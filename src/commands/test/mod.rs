@@ -3,6 +3,7 @@
 mod discover;
 mod judge;
 mod junit;
+mod rerun;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -43,6 +44,10 @@ pub struct Args {
     #[arg(long)]
     update: bool,
 
+    /// Run the tests again whenever a file beside them is saved
+    #[arg(long, conflicts_with_all = ["junit", "lcov"])]
+    watch: bool,
+
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -78,6 +83,10 @@ impl Outcome {
 }
 
 pub fn execute(args: Args) -> Result<ExitCode> {
+    if args.watch { rerun::for_ever(&args) } else { run(&args) }
+}
+
+fn run(args: &Args) -> Result<ExitCode> {
     let mut outputs = Outputs::new(args.overwrite, &args.paths);
     let mut claim = |path: &Path, kind| {
         fs::create_dir_all(path.with_file_name("")).with_context(|| write::cannot_write(path))?;
@@ -92,11 +101,11 @@ pub fn execute(args: Args) -> Result<ExitCode> {
 
     let outcome = |scenario: &Scenario| {
         let start = Instant::now();
-        let verdict = judge::judge(scenario, &args).unwrap_or_else(|error| Verdict::Failed(format!("{error:#}")));
+        let verdict = judge::judge(scenario, args).unwrap_or_else(|error| Verdict::Failed(format!("{error:#}")));
         Outcome { name: scenario.name(), verdict, time: start.elapsed() }
     };
     let outcomes: Vec<Outcome> = scenarios.par_iter().map(outcome).collect();
-    let coverage = if args.coverage || lcov.is_some() { coverage(&scenarios, &args) } else { BTreeMap::new() };
+    let coverage = if args.coverage || lcov.is_some() { coverage(&scenarios, args) } else { BTreeMap::new() };
     let mut text = summary(&outcomes, args.update);
     for (file, coverage) in coverage.iter().filter(|_| args.coverage) {
         text += &format!("\n{}", output::printable(&coverage.report(file)));
