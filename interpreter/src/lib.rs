@@ -19,6 +19,7 @@
 #![warn(missing_docs)]
 
 mod cost;
+mod depth;
 mod eval;
 mod firmware;
 mod host;

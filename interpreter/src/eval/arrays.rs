@@ -7,13 +7,11 @@ use sinclair_language::syntax::{Kind, Name};
 
 use super::Evaluator;
 use super::nodes::{Element, Num, Subscript};
-use crate::cost;
 use crate::stop::{Result, Stop};
 use crate::store::Span;
+use crate::{cost, depth};
 
 const ELEMENT: u16 = NUMBER_LENGTH as u16;
-/// This is what the ROM has on the Z80's stack when DIM checks for room, besides the sizes.
-const DIM_DEPTH: u16 = 12;
 
 impl Evaluator {
     /// The old array goes first, even if the new one then fails.
@@ -30,7 +28,7 @@ impl Evaluator {
         }
         let header = variable::array_header(self.store.stored_name(*array)[0] | TOP_BIT, &sizes, length);
         let size = header.len() + usize::from(length);
-        self.store.test_room(size, DIM_DEPTH + 2 * subscripts.len() as u16)?;
+        self.store.test_room(size, self.store.column.pick(depth::DIM).saturating_add(2 * subscripts.len() as u16))?;
         let address = self.store.append_variable(size as u16);
         self.store.machine.memory.slice_mut(address, size).fill(blank);
         self.store.machine.memory.store(address, &header);
@@ -102,7 +100,13 @@ impl Evaluator {
             let length = self.store.word(at);
             (Span { address: at.wrapping_add(2).wrapping_add(row.wrapping_mul(length)), length }, rows)
         };
-        match &subscripts[rows..] {
+        self.sliced_by(whole, &subscripts[rows..])
+    }
+
+    /// Gives a string, or the one slice of it that it may have.
+    #[inline(always)]
+    pub(super) fn sliced_by(&mut self, whole: Span, slices: &[Subscript]) -> Result<Span> {
+        match slices {
             [] => Ok(whole),
             [slice] => self.slice(whole, slice),
             [first, ..] => self.slice(whole, first).and(Err(Report::Nonsense.into())).map_err(|stop| match stop {
@@ -126,7 +130,7 @@ impl Evaluator {
     }
 
     /// A range that runs backwards is empty, and no error even if it is out of bounds.
-    pub(super) fn slice(&mut self, whole: Span, slice: &Subscript) -> Result<Span> {
+    fn slice(&mut self, whole: Span, slice: &Subscript) -> Result<Span> {
         let (first, last) = match slice {
             Subscript::Index(index) => self.whole_number(index).map(|index| (index, index))?,
             Subscript::Range(first, last) => (

@@ -1,4 +1,4 @@
-//! What may be due between two statements: BREAK, the end of the budget, the host's turn and the room check.
+//! What may be due between two statements: BREAK, the end of the budget, the host's turn, and memory that is nearly full.
 
 use sinclair_language::layout::line::DIRECT_COMMAND;
 use sinclair_language::report::Report;
@@ -18,7 +18,7 @@ impl Evaluator {
         if self.store.is_break_down() && !statement.follows_then && self.last_statement_ran() {
             return Err(self.break_before(statement).into());
         }
-        if !self.settings.caches && !is_fresh {
+        if self.store.events.has(Events::MEMORY_TIGHT) || !self.settings.caches && !is_fresh {
             return Ok(false);
         }
         if statement.counted {
@@ -31,11 +31,6 @@ impl Evaluator {
             }
         }
         self.check_alarm()?;
-        if self.store.events.has(Events::MEMORY_TIGHT) {
-            self.store.events.clear(Events::MEMORY_TIGHT);
-            self.set_alarms();
-            self.test_headroom(&statement.action).inspect_err(|_| self.begin(statement))?;
-        }
         Ok(!self.store.is_redirected())
     }
 

@@ -13,9 +13,9 @@ use sinclair_machine::Family;
 
 use super::Evaluator;
 use super::nodes::Num;
-use crate::cost;
 use crate::stop::{Flow, Result};
 use crate::store::END_OF_GO_SUBS;
+use crate::{cost, depth};
 
 /// This is how far the TS2068's stack may go below MSTBOT.
 const TS2068_STACK: u16 = 240;
@@ -107,19 +107,26 @@ impl Evaluator {
     #[inline(never)]
     pub(super) fn start_loop(&mut self, name: Name, [first, limit, step]: &[Num; 3], end: u16) -> Result<Flow> {
         let [first, limit, step] = self.numbers([first, limit, step])?;
+        if self.store.is_metered {
+            self.store.test_peak(depth::FOR)?;
+        }
         let address = match self.store.find_variable(name) {
             Some(address) => address,
-            None => self.store.add_number(name, first, 2)?,
+            None => self.store.add_number(name, first, depth::NEW_LOOP_VARIABLE)?,
         };
         self.store.set_field(address, VALUE, first);
         let marked = self.store.byte(address);
         if marked & TOP_BIT == 0 {
-            self.store.make_room(address.wrapping_add(LIMIT.into()), usize::from(self.store.loop_growth()))?;
+            self.store.test_growth(self.store.loop_growth().into(), depth::LOOP_GROWTH)?;
+            self.store.open(address.wrapping_add(LIMIT.into()), self.store.loop_growth());
             self.store.set_byte(address, marked | TOP_BIT);
         }
         self.store.set_field(address, LIMIT, limit);
         self.store.set_field(address, STEP, step);
         self.store_return(address.wrapping_add(LOOP_LINE));
+        if self.store.is_metered {
+            self.store.test_peak(depth::TESTING_LIMIT)?;
+        }
         match (self.store.arithmetic.loop_is_over(first, limit, step)?, self.store.family) {
             (false, _) => Ok(Flow::Next),
             (true, Family::Spectrum) => self.skip_to_statement(name, end),

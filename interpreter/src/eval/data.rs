@@ -10,6 +10,7 @@ use sinclair_language::report::Report;
 use super::lower::{self, Lowered, Text};
 use super::nodes::Target;
 use super::{Evaluator, text_cost};
+use crate::depth;
 use crate::stop::Result;
 use crate::store::Store;
 
@@ -67,7 +68,7 @@ impl Evaluator {
         };
         let item = self.data_item(before.wrapping_add(1));
         self.store.spend(item.cost);
-        let value = self.nested(0, 0, &item.expr)?;
+        let value = self.nested(0, self.store.column.pick(depth::ASSIGNED), &item.expr)?;
         self.store.assign(destination, value)?;
         self.store.set(DATADD, item.end);
         Ok(())

@@ -7,8 +7,8 @@ use sinclair_language::layout::variable::TOP_BIT;
 use sinclair_language::number::Number;
 use sinclair_machine::Keys;
 
-use super::Evaluator;
 use super::nodes::{Expr, Str};
+use super::{Evaluator, with_stack};
 use crate::stop::Result;
 use crate::store::Span;
 
@@ -41,7 +41,9 @@ impl Evaluator {
                 b'P' => b'P',
                 _ => self.store.get(P_FLAG),
             },
-            Str::Val(_) => self.run.val_descriptor_byte,
+            Str::Val(..) => self.run.val_descriptor_byte,
+            Str::Metered(metered) => with_stack(|| self.descriptor_byte(&metered.node, value, next)),
+            Str::Variable(name) if let Some(slot) = self.store.find_argument(*name) => self.store.byte(slot),
             Str::Variable(name) => {
                 self.store.find_variable(*name).map_or(0, |start| u8::from(self.store.byte(start) & TOP_BIT == 0))
             }

@@ -1,5 +1,6 @@
 //! Numeric expressions. Both sides of every operator are evaluated, left first.
 
+use sinclair_language::layout::NUMBER_LENGTH;
 use sinclair_language::layout::variable::VALUE;
 use sinclair_language::number::Number;
 use sinclair_language::report::Report;
@@ -114,16 +115,21 @@ impl Evaluator {
                 .string(string)
                 .map(|span| arithmetic.whole(self.store.text(span).first().map_or(0, |&code| code.into()))),
             Num::Len(string) => self.string(string).map(|span| arithmetic.whole(span.length)),
-            Num::Val(string) => self.val(string, false),
+            Num::Val(string, level) => self.val(string, false, *level),
             Num::Random => Ok(self.random()),
-            Num::Peek(address, reached) => self.peek_function(address, *reached),
-            Num::Usr(address, reached) => self.whole_number(address).and_then(|address| self.usr(address, *reached)),
+            Num::Peek(address, reached, waiting) => self.peek_function(address, *reached, *waiting),
+            Num::Usr(address, reached, level) => {
+                let address = self.whole_number(address)?;
+                self.deeper(*level, |basic| basic.usr(address, *reached))
+            }
             Num::Udg(string) => self.string(string).and_then(|span| operators::udg_address(&mut self.store, span)),
             Num::Call(call) => self.call(call),
             Num::Firmware(function, arguments) => {
                 let arguments = self.arguments(arguments)?;
                 spectrum::number(&mut self.store, *function, &arguments)
             }
+            Num::Metered(metered) => self.metered_number(metered),
+            Num::Rounded(operand, _) => self.number(operand),
             Num::Nonsense(before) => Err(self.nonsense(before)),
             _ => self.number(expr),
         }
@@ -171,12 +177,24 @@ impl Evaluator {
         number
     }
 
-    fn peek_function(&mut self, address: &Num, reached: Offset) -> Result<Number> {
+    fn peek_function(&mut self, address: &Num, reached: Offset, waiting: u16) -> Result<Number> {
         let address = self.whole_number(address)?;
         if self.store.map.is_system_variable(self.store.machine.memory.decode(address)) {
-            self.publish(reached);
+            return Ok(self.peek_system_variable(address, reached, waiting));
         }
         let byte = self.store.machine.peek(address);
         Ok(self.store.arithmetic.whole(byte.into()))
+    }
+
+    /// STKEND counts the `waiting` values, whether or not they have really been stacked.
+    #[inline(never)]
+    fn peek_system_variable(&mut self, address: u16, reached: Offset, waiting: u16) -> Number {
+        self.publish(reached);
+        let (stkend, top) = (self.store.map.stkend, self.store.get(self.store.map.stkend));
+        let least = self.store.get(self.store.map.stkbot).wrapping_add(waiting.wrapping_mul(NUMBER_LENGTH as u16));
+        self.store.set(stkend, if waiting > 0 { top.max(least) } else { top });
+        let byte = self.store.machine.peek(address);
+        self.store.set(stkend, top);
+        self.store.arithmetic.whole(byte.into())
     }
 }

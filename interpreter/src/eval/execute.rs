@@ -9,9 +9,9 @@ use super::lower::{self, Text};
 use super::nodes::{Action, Expr, Num, Place, Statement, Str, Target};
 use super::position::Origin;
 use super::{Evaluator, spectrum, with_stack, zx81};
-use crate::firmware;
 use crate::stop::{Flow, Result};
 use crate::store::Destination;
+use crate::{depth, firmware};
 
 impl Evaluator {
     /// Executes the statements that programs spend their time in. The rest are kept apart, so that this stays small.
@@ -23,7 +23,7 @@ impl Evaluator {
                 let value = self.assigned_number(value)?;
                 match self.store.find_variable(*name) {
                     Some(address) => self.store.store_number(address, value),
-                    None => drop(self.store.add_number(*name, value, 0)?),
+                    None => drop(self.store.add_number(*name, value, depth::NEW_NUMBER)?),
                 }
                 Ok(Flow::Next)
             }
@@ -56,6 +56,7 @@ impl Evaluator {
                 self.publish(end);
                 return firmware::clear_for_run(self).and(Ok(flow));
             }
+            Action::MeteredNext(name) => return self.metered_next(*name),
             Action::Continue => return self.continue_program(),
             Action::Stop => return Err(Report::Stop.into()),
             Action::Read(targets) => targets.iter().try_for_each(|target| self.read_data(target))?,
@@ -84,7 +85,12 @@ impl Evaluator {
 
     #[inline(never)]
     fn assignment(&mut self, (target, value): &(Target, Expr)) -> Result<()> {
-        let (destination, value) = (self.locate(target)?, self.value(value)?);
+        let destination = self.locate(target)?;
+        if let Destination::StringArgument(argument) = destination {
+            std::hint::cold_path();
+            return self.five_bytes(value, b':').and_then(|value| self.store.assign_string_argument(argument, value));
+        }
+        let value = self.value(value)?;
         self.store.assign(destination, value)
     }
 
@@ -131,6 +137,7 @@ impl Evaluator {
                 }
             },
             Target::String(part) => self.string(part).map(|span| (span.address, Destination::Slice(span.length)))?,
+            Target::Hideable(name, target) => return self.locate_hidden(*name, target),
             Target::Nonsense(before) => return Err(self.nonsense(before)),
         };
         // Machine code finds an array or a slice by these two, after it is assigned to itself.
@@ -153,7 +160,12 @@ impl Evaluator {
             return Ok(false);
         }
         self.run.origin = Origin::Address(self.store.temporary(text)?.address);
+        let parameters =
+            self.store.map.statements.map(|variables| (variables.defadd, self.store.get(variables.defadd)));
         let outcome = with_stack(|| self.execute(action, *end));
+        if let (Err(_), Some((defadd, address))) = (outcome, parameters) {
+            self.store.set(defadd, address);
+        }
         (self.run.origin, self.store.nesting) = (Origin::Address(0), 0);
         self.store.clear_work_space();
         self.publish_afresh();

@@ -9,16 +9,13 @@ use sinclair_language::layout::spectrum::DEFADD;
 use sinclair_language::number::Number;
 use sinclair_language::report::Report;
 use sinclair_language::syntax::{Kind, Name};
-use sinclair_machine::Family;
 
 use super::Evaluator;
 use super::lower::{self, Lowered, Parameter, Text};
 use super::nodes::{Call, Expr};
-use crate::stop::Result;
+use crate::depth;
+use crate::stop::{Result, Stop};
 use crate::store::Value;
-
-/// This is what FN has on the Z80's stack while its expression is evaluated.
-const CALL_DEPTH: u16 = 8;
 
 pub(super) struct Definition {
     /// The keyword DEF FN lies at this address.
@@ -62,8 +59,11 @@ impl Evaluator {
         }
         let outer = self.store.get(DEFADD);
         self.store.set(DEFADD, definition.first_parameter);
-        let value = self.nested(0, CALL_DEPTH, &definition.body.expr);
-        self.store.set(DEFADD, outer);
+        let value = self.nested(0, call.level + self.store.column.pick(depth::FN_BODY), &definition.body.expr);
+        // After a report the parameters go on hiding variables, unless the report is shown.
+        if !matches!(value, Err(Stop::Report(_))) {
+            self.store.set(DEFADD, outer);
+        }
         value.map(Value::stacked)
     }
 
@@ -92,18 +92,10 @@ impl Evaluator {
         Ok(definition)
     }
 
-    /// Gives those of the FN that is being evaluated, if any is.
+    /// Gives those of the FN that is being evaluated, if any is. Metered text looks for them as it is evaluated.
     pub(super) fn current_parameters(&self) -> Vec<Parameter> {
-        let address = Some(self.parameters_address()).filter(|&address| address > 0xFF);
+        let address = self.store.parameters().filter(|_| !self.store.is_metered);
         address.map(|address| self.parameters_at(address).0).unwrap_or_default()
-    }
-
-    /// Gives what DEFADD holds. The ZX81 has no FN, and so never has parameters.
-    pub(super) fn parameters_address(&self) -> u16 {
-        match self.store.family {
-            Family::Zx81 => 0,
-            Family::Spectrum => self.store.get(DEFADD),
-        }
     }
 
     /// Gives the address of the bracket after them too.

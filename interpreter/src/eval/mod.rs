@@ -12,8 +12,8 @@ mod descriptor;
 mod evaluate;
 mod execute;
 mod functions;
-mod headroom;
 mod lower;
+mod metered;
 mod nodes;
 pub(crate) mod operators;
 mod position;
@@ -55,6 +55,8 @@ pub(crate) struct Run {
     pub next: Next,
     pub last_report: Option<Reported>,
     origin: Origin,
+    /// FN, VAL or READ is evaluating text that is not the statement's own.
+    is_nested: bool,
     /// `publish` put this in CH_ADD.
     published: Offset,
     /// A USR has moved CH_ADD in this statement.

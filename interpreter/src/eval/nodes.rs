@@ -15,8 +15,25 @@ pub(crate) enum Expr {
     Str(Str),
 }
 
-/// A numeric expression.
+/// A node that is evaluated with no short cuts.
 #[derive(Debug)]
+pub(crate) struct Metered<N: Default> {
+    /// The ROM has this many more bytes on the Z80's stack here than at the metered node above.
+    pub level: u16,
+    /// It wants this many free to work out the node's value and stack it.
+    pub peak: u16,
+    pub node: N,
+}
+
+/// Any tall tree has these nodes in it, so this is where dropping one gets more of the host's stack.
+impl<N: Default> Drop for Metered<N> {
+    fn drop(&mut self) {
+        stacker::maybe_grow(1 << 17, 1 << 20, || drop(std::mem::take(&mut self.node)));
+    }
+}
+
+/// A numeric expression.
+#[derive(Debug, Default)]
 pub(crate) enum Num {
     Constant(Number),
     Variable(Name),
@@ -39,16 +56,22 @@ pub(crate) enum Num {
     Function(Keyword, Box<Num>),
     Code(Box<Str>),
     Len(Box<Str>),
-    Val(Box<Str>),
+    /// VAL keeps the bytes that the ROM has on the Z80's stack by then, less those that a metered node has counted.
+    Val(Box<Str>, u16),
+    #[default]
     Random,
-    /// PEEK and USR keep the place that CH_ADD has reached by then.
-    Peek(Box<Num>, Offset),
-    Usr(Box<Num>, Offset),
+    /// PEEK keeps the place that CH_ADD has reached by then, and how many values wait on the calculator stack.
+    Peek(Box<Num>, Offset, u16),
+    /// USR keeps that place too, and the same count of bytes as VAL.
+    Usr(Box<Num>, Offset, u16),
     /// This is USR "a".
     Udg(Box<Str>),
     Call(Box<Call>),
     /// This is POINT, ATTR, IN, STICK and FREE.
     Firmware(Keyword, Box<[Num]>),
+    Metered(Box<Metered<Num>>),
+    /// This lies within a metered node. The ROM wants so many bytes free to round the number.
+    Rounded(Box<Num>, u16),
     /// This is report C, after evaluating what came before the fault.
     Nonsense(Box<[Expr]>),
 }
@@ -63,17 +86,25 @@ pub(crate) enum Str {
     Argument(u16),
     /// Whether these are subscripts or a slice depends on the variable.
     Subscripted(Name, Box<[Subscript]>),
-    Slice(Box<Str>, Box<Subscript>),
+    /// More than one subscript here is nonsense.
+    Slice(Box<Str>, Box<[Subscript]>),
     Join(Box<[Str; 2]>),
     And(Box<Str>, Box<Num>),
     Stacked(Operator, Box<[Expr; 2]>),
     Chr(Box<Num>),
     Digits(Box<Num>),
-    Val(Box<Str>),
+    Val(Box<Str>, u16),
     Call(Box<Call>),
     /// This is INKEY$, with its stream if it has one, and SCREEN$.
     Firmware(Keyword, Box<[Num]>),
+    Metered(Box<Metered<Str>>),
     Nonsense(Box<[Expr]>),
+}
+
+impl Default for Str {
+    fn default() -> Self {
+        Self::Literal(0, 0)
+    }
 }
 
 #[derive(Debug)]
@@ -95,6 +126,8 @@ pub(crate) struct Call {
     pub letter: u8,
     pub gives_string: bool,
     pub arguments: Box<[Expr]>,
+    /// This is the same count of bytes that VAL keeps.
+    pub level: u16,
 }
 
 /// What LET, READ and INPUT assign to.
@@ -104,12 +137,14 @@ pub(crate) enum Target {
     Element(Element),
     /// This is a string variable, whole or in part.
     String(Str),
+    /// A parameter of this name may hide the variable.
+    Hideable(Name, Box<Target>),
     Nonsense(Box<[Expr]>),
 }
 
 impl Target {
     pub fn is_string(&self) -> bool {
-        matches!(self, Self::String(_))
+        if let Self::Hideable(_, target) = self { target.is_string() } else { matches!(self, Self::String(_)) }
     }
 }
 
@@ -158,6 +193,7 @@ pub(crate) enum Action {
     /// These are the first value, the limit and the step.
     For(Name, Box<[Num; 3]>),
     Next(Name),
+    MeteredNext(Name),
     GoTo(Num),
     /// This is GO TO a constant, which has been rounded.
     GoToLine(u16),

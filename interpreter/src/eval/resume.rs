@@ -92,6 +92,8 @@ impl Evaluator {
         let line = Some(self.store.get(self.store.map.ppc)).filter(|&line| line < COMMAND_LINES).unwrap_or(0);
         let statement = self.store.map.statements.map_or(1, |variables| self.store.get(variables.subppc));
         let text = firmware::show_report(self, report);
+        // A ZX81 that fails to show a report is left with that failure's.
+        let report = if self.store.family == Family::Zx81 { self.stored_report() } else { report };
         self.run.next = Next::Prompt;
         self.host.reported(self.run.last_report.insert(Reported { report, line, statement, text }))
     }
@@ -102,7 +104,7 @@ impl Evaluator {
         }
         self.store.events.clear(Events::REDIRECTED);
         self.run.origin = Origin::Address(0);
-        self.note_tight_memory();
+        self.meter_if_due();
         if self.run.next != Next::Prompt && self.schedule.is_out_of_time(&self.store.machine) {
             return Err(End::Timeout.into());
         }
@@ -130,10 +132,15 @@ impl Evaluator {
 
     /// The end of the program gives whatever report ERR_NR holds.
     fn finish(&self) -> Stop {
-        Report::from_code(self.store.get(self.store.map.err_nr).wrapping_add(1)).into()
+        self.stored_report().into()
+    }
+
+    fn stored_report(&self) -> Report {
+        Report::from_code(self.store.get(self.store.map.err_nr).wrapping_add(1))
     }
 
     fn take_command(&mut self) -> Result<Next> {
+        self.set_metered(false);
         firmware::await_command(self)?;
         self.trees().command = None;
         self.store.events.raise(Events::WORK_SPACE_USED);
@@ -232,6 +239,7 @@ impl Evaluator {
 
     /// Finds where any jump leads, by the ROM's own count of colons. So one to the statement after a THEN is nonsense.
     fn find_statement(&mut self, index: &Index, line: u16, statement: u8) -> Result<Next> {
+        self.note_jump(line);
         let (place, address, after_line) = if line >= COMMAND_LINES && self.store.family == Family::Spectrum {
             let place = Place {
                 line: DIRECT_COMMAND,

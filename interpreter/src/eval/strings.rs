@@ -50,11 +50,11 @@ impl Evaluator {
             Str::Subscripted(name, subscripts) => {
                 self.store.variable(*name).and_then(|start| self.subscripted_at(start, subscripts))
             }
-            Str::Slice(string, slice) => self.string(string).and_then(|whole| self.slice(whole, slice)),
+            Str::Slice(string, slice) => self.string(string).and_then(|whole| self.sliced_by(whole, slice)),
             Str::And(string, condition) => Ok(self.string(string)?.only_if(self.number(condition)?)),
             Str::Stacked(operator, operands) => self.stacked(*operator, operands).map(Span::unstacked),
             Str::Digits(number) => self.number(number).and_then(|number| firmware::str_function(self, number)),
-            Str::Val(string) => self.val(string, true).map(Span::unstacked),
+            Str::Val(string, level) => self.val(string, true, *level).map(Span::unstacked),
             Str::Call(call) => self.call(call).map(Span::unstacked),
             Str::Firmware(function, arguments) => {
                 let arguments = self.arguments(arguments)?;
@@ -63,6 +63,7 @@ impl Evaluator {
                     Family::Spectrum => spectrum::string(self, *function, &arguments),
                 }
             }
+            Str::Metered(metered) => self.metered_string(metered),
             Str::Nonsense(before) => Err(self.nonsense(before)),
             Str::Literal(..) | Str::Variable(_) | Str::Join(_) | Str::Chr(_) => self.string(expr),
         }

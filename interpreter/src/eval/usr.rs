@@ -22,7 +22,7 @@ impl Evaluator {
         self.run.published = reached;
         let result = self.call_usr(address)?;
         basic128::restore_paging(&mut self.store);
-        if self.store.nesting > 0 {
+        if self.run.is_nested {
             // VAL and FN go back to their own place in the line.
             self.store.set(ch_add, outer.0);
             self.run.published = outer.1;

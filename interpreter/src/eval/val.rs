@@ -2,20 +2,20 @@
 
 use std::rc::Rc;
 
-use sinclair_language::listing;
+use sinclair_language::layout::NUMBER_LENGTH;
 use sinclair_language::number::Number;
 use sinclair_language::report::Report;
+use sinclair_language::{charset, listing};
 
 use super::lower::{self, Lowered, Text};
 use super::nodes::{Expr, Str};
 use super::position::Origin;
 use super::{Evaluator, text_cost, with_stack};
+use crate::depth::{self, Depth};
 use crate::firmware;
 use crate::stop::Result;
 use crate::store::Value;
 
-/// This is what VAL has on the Z80's stack while it evaluates.
-const VAL_DEPTH: u16 = 16;
 /// A program that makes up ever new strings for VAL must not fill the host's memory with their trees.
 const MOST_REMEMBERED: usize = 4096;
 
@@ -25,6 +25,8 @@ pub(super) struct Checked {
     bytes: Vec<u8>,
     expr: Expr,
     cost: u32,
+    /// The check wants this many bytes free.
+    room: usize,
 }
 
 impl Evaluator {
@@ -33,23 +35,29 @@ impl Evaluator {
         let parameters = self.current_parameters();
         let parsed = lower::expression(&mut self.store, Text::Memory(address), 0, &parameters);
         self.store.spend(parsed.cost);
-        Ok((self.nested(address, VAL_DEPTH, &parsed.expr)?, address.wrapping_add(parsed.end)))
+        Ok((
+            self.nested(address, self.store.column.pick(depth::ANSWER), &parsed.expr)?,
+            address.wrapping_add(parsed.end),
+        ))
     }
 
     /// Evaluates an answer to INPUT.
     pub fn evaluate_text(&mut self, address: u16, wants_string: bool) -> Result<Value> {
+        let text = self.store.bytes_from(address);
+        self.store
+            .test_room(self.room_to_read(&text[..self.store.codes.statement_length(text)], depth::READING_ANSWER), 0)?;
         let (value, _) = self.evaluate_at(address)?;
         if matches!(value, Value::String(_)) == wants_string { Ok(value) } else { Err(Report::Nonsense.into()) }
     }
 
     /// Carries out VAL or VAL$, with the result as five bytes.
-    pub(super) fn val(&mut self, string: &Str, wants_string: bool) -> Result<Number> {
+    pub(super) fn val(&mut self, string: &Str, wants_string: bool, level: u16) -> Result<Number> {
         let span = self.string(string)?;
-        self.val_of(self.store.text(span).to_vec(), wants_string)
+        self.deeper(level, |basic| basic.val_of(basic.store.text(span).to_vec(), wants_string))
     }
 
     pub fn val_of(&mut self, text: Vec<u8>, wants_string: bool) -> Result<Number> {
-        let key = (self.parameters_address(), text);
+        let key = (self.store.parameters().unwrap_or(0), text);
         let checked = match self.trees().values.get(&key) {
             Some(checked) => checked.clone(),
             None => self.check_for_val(key).inspect_err(|_| firmware::val_refused(&mut self.store))?,
@@ -59,8 +67,9 @@ impl Evaluator {
             return Err(Report::Nonsense.into());
         }
         let copy = self.store.temporary(&checked.bytes)?;
+        self.store.test_room(checked.room, 0)?;
         self.store.spend(checked.cost);
-        let value = self.nested(copy.address, VAL_DEPTH, &checked.expr)?;
+        let value = self.nested(copy.address, self.store.column.pick(depth::VAL_TEXT), &checked.expr)?;
         if let (Expr::Str(string), Value::String(span)) = (&checked.expr, value) {
             let outer = std::mem::replace(&mut self.run.origin, Origin::Address(copy.address));
             self.run.val_descriptor_byte = self.descriptor_byte(string, span, self.store.codes.newline);
@@ -80,6 +89,7 @@ impl Evaluator {
         }
         let checked = Rc::new(Checked {
             cost: text_cost::of_checking(model, &bytes) + text_cost::of_text(model, &bytes),
+            room: self.room_to_read(&bytes, depth::READING_IN_VAL),
             bytes,
             expr,
         });
@@ -90,14 +100,23 @@ impl Evaluator {
         Ok(checked)
     }
 
+    /// Gives what the syntax check wants free to read the numbers in `text`, now that they have all been hidden.
+    fn room_to_read(&self, text: &[u8], peak: Depth) -> usize {
+        let Some(first) = text.iter().position(|&code| code == self.store.codes.number_marker) else { return 0 };
+        let has_point = charset::code(self.store.family, '.').is_some_and(|point| text[..first].contains(&point));
+        let fraction = if has_point { depth::READING_FRACTION } else { depth::NONE };
+        usize::from(self.store.column.pick(peak) + self.store.column.pick(fraction)) - (1 + NUMBER_LENGTH)
+    }
+
     /// Evaluates a tree from other text, whose offsets count from `origin`. Endless recursion ends in report 4,
     /// since each level takes `depth` bytes of the machine's stack.
     pub(super) fn nested(&mut self, origin: u16, depth: u16, expr: &Expr) -> Result<Value> {
         self.store.test_room(0, depth)?;
         self.check_alarm()?;
-        let outer = std::mem::replace(&mut self.run.origin, Origin::Address(origin));
+        let outer = (self.run.origin, self.run.is_nested);
+        (self.run.origin, self.run.is_nested) = (Origin::Address(origin), true);
         let value = self.deeper(depth, |basic| with_stack(|| basic.value(expr)));
-        self.run.origin = outer;
+        (self.run.origin, self.run.is_nested) = outer;
         value
     }
 }

@@ -55,6 +55,7 @@ impl Evaluator {
                 Exit::Leave(next) => return Ok(next),
                 Exit::Jump { line, statement } => {
                     if latest.is_none_or(|landing| landing.target != (line, statement)) {
+                        self.note_jump(line);
                         latest = self.landing(lines, line, statement);
                     }
                     let Some(landing) = latest else { return Ok(Next::Jump { line, statement }) };
@@ -115,7 +116,7 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    pub(super) fn begin(&mut self, statement: &Statement) {
+    fn begin(&mut self, statement: &Statement) {
         self.schedule.statements += u64::from(statement.counted);
         self.run.here = statement.place;
         self.store.spend(statement.cost);
@@ -144,15 +145,17 @@ impl Evaluator {
     #[cold]
     #[inline(never)]
     fn finish_unusual(&mut self, statement: &Statement, flow: Flow) -> Result<Option<Next>> {
-        self.note_tight_memory();
+        if self.store.events.has(Events::MEMORY_TIGHT) {
+            self.schedule.make_due();
+        }
         if self.store.is_redirected() { self.follow_ram(statement, flow) } else { Ok(None) }
     }
 
-    /// While memory is nearly full, each statement is measured before it runs.
+    /// NEWPPC keeps the latest jump's line. A POKE to it ends the walk, so a jump that is repeated need not set it.
     #[inline(always)]
-    pub(super) fn note_tight_memory(&mut self) {
-        if self.store.events.has(Events::MEMORY_TIGHT) {
-            self.schedule.make_due();
+    pub(super) fn note_jump(&mut self, line: u16) {
+        if let Some(variables) = self.store.map.statements {
+            self.store.set(variables.newppc, line);
         }
     }
 }

@@ -3,13 +3,13 @@
 
 use std::mem::swap;
 
-use sinclair_language::layout::NUMBER_LENGTH;
 use sinclair_language::number::Number;
 use sinclair_language::profile::Profile;
 use sinclair_language::report::Report;
 
 use super::run::{run_code, unwind};
-use crate::eval::{Evaluator, Run};
+use crate::depth;
+use crate::eval::{Evaluator, Next, Run};
 use crate::firmware::{Reentry, System};
 use crate::schedule::Frames;
 use crate::stop::{Result, Stop};
@@ -17,6 +17,8 @@ use crate::store::Store;
 
 /// This is how far below its level between statements the ROM's stack may be when it calls a channel or is interrupted.
 const BUSY_DEPTH: u16 = 24;
+/// This is about what the ROM has on the stack when machine code has it carry out a USR.
+const INNER_USR_DEPTH: u16 = 16;
 /// This is how far below SP the ROM's stale return address lies.
 const STALE_RETURN_DEPTH: u16 = 8;
 /// A long statement is not followed by more interrupts than this.
@@ -52,7 +54,11 @@ impl Reentry for Run {
 fn call_function(basic: &mut Evaluator, address: u16) -> Result<Number> {
     let Profile { addresses: rom, usr, .. } = basic.store.profile;
     let (is_outermost, callers) = (!basic.schedule.frames.is_running_code(), basic.store.machine.cpu.sp);
-    let top = stack_for_code(basic, usr_depth(basic));
+    // `PRINT 65536-USR 7962` can tell where the stack is.
+    let top = match is_outermost {
+        true => stack_for_code(basic, 0).wrapping_add(basic.store.column.pick(depth::ABOVE_USR)),
+        false => stack_for_code(basic, INNER_USR_DEPTH),
+    };
     if is_outermost && let Some(statement_return) = rom.statement_return {
         basic.store.set_word(basic.store.stack.wrapping_sub(2), statement_return);
     }
@@ -84,12 +90,6 @@ fn call_function(basic: &mut Evaluator, address: u16) -> Result<Number> {
     }
     basic.store.set(basic.store.map.stkend, basic.store.machine.cpu.de);
     Ok(basic.store.pop())
-}
-
-/// Gives what the ROM has on the Z80's stack under the two return addresses. `PRINT 65536-USR 7962` can tell.
-fn usr_depth(basic: &Evaluator) -> u16 {
-    let operands = basic.store.get(basic.store.map.stkend).saturating_sub(basic.store.get(basic.store.map.stkbot));
-    basic.store.profile.usr.depths.of(basic.running_command()) + operands / NUMBER_LENGTH as u16 * 2
 }
 
 /// Gives where SP goes for code that is called now.
@@ -149,8 +149,9 @@ fn interrupt_basic(basic: &mut Evaluator) -> Result<()> {
 /// Gives a report to the program's own handler, if it has put one on the stack, and says what came of it.
 fn offer_report(basic: &mut Evaluator, report: Report) -> Stop {
     let Profile { addresses: rom, usr, .. } = basic.store.profile;
-    // The end of the program is a plain return.
-    let slot = if report == Report::Ok { basic.store.stack } else { basic.store.get(basic.store.map.err_sp) };
+    // The end of the program is a plain return, whatever report ERR_NR has been left with.
+    let is_end = report == Report::Ok || matches!(basic.run.next, Next::Line(_));
+    let slot = if is_end { basic.store.stack } else { basic.store.get(basic.store.map.err_sp) };
     if let Some(statement_return) = rom.statement_return.filter(|_| slot == basic.store.stack.wrapping_sub(2)) {
         // POKE 23613,PEEK 23730-5 makes a report lead to the next statement.
         basic.store.set_word(slot, if report == Report::Break { rom.past_break_test } else { statement_return });

@@ -6,16 +6,13 @@ use sinclair_language::number::Number;
 use sinclair_language::report::Report;
 use sinclair_language::syntax::{Kind, Name};
 
+use super::arguments::StringArgument;
 use super::variable_cache::Known;
 use super::variables::passing_cost;
 use super::{Span, Store, Value};
 use crate::cost;
+use crate::depth::{self, Depth};
 use crate::stop::Result;
-
-/// This is what the ROM has on the Z80's stack when it checks for room for each of these.
-const NEW_NUMBER_DEPTH: u16 = 12;
-const NEW_STRING_DEPTH: u16 = 16;
-const REPLACED_STRING_DEPTH: u16 = 22;
 
 /// What an assignment changes. Any address is in DEST, which follows it when memory moves.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +26,9 @@ pub(crate) enum Destination {
     },
     /// This is so many characters of a string or array, to which the value is cut or padded.
     Slice(u16),
+    /// These are parameters that DEFADD points at.
+    NumberArgument,
+    StringArgument(StringArgument),
 }
 
 impl Store {
@@ -37,12 +37,18 @@ impl Store {
     pub fn assign(&mut self, destination: Destination, value: Value) -> Result<()> {
         match (destination, value) {
             (Destination::Number, Value::Number(number)) => self.set_field(self.get(self.map.dest), VALUE, number),
-            (Destination::NewNumber(name), Value::Number(number)) => drop(self.add_number(name, number, 0)?),
+            (Destination::NewNumber(name), Value::Number(number)) => {
+                self.add_number(name, number, depth::NEW_NUMBER)?;
+            }
             (Destination::String { name, exists }, Value::String(span)) => {
                 let old = exists.then(|| self.get(self.map.dest).wrapping_sub(SIZED_HEADER));
                 self.replace_string(name, old, span)?
             }
             (Destination::Slice(length), Value::String(span)) => self.overwrite(length, span)?,
+            (Destination::NumberArgument, Value::Number(number)) => self.assign_number_argument(number),
+            (Destination::StringArgument(argument), Value::String(_)) => {
+                self.assign_string_argument(argument, value.stacked())?
+            }
             _ => return Err(Report::Nonsense.into()),
         }
         Ok(())
@@ -55,11 +61,11 @@ impl Store {
         self.set_field(address, VALUE, number);
     }
 
-    /// Makes a simple variable while `waiting` other numbers are on the calculator stack, and gives its address.
+    /// Makes a simple variable while the two stacks hold `stacked`, and gives its address.
     #[cold]
-    pub fn add_number(&mut self, name: Name, number: Number, waiting: usize) -> Result<u16> {
+    pub fn add_number(&mut self, name: Name, number: Number, stacked: Depth) -> Result<u16> {
         let bytes = [&self.stored_name(name)[..], &number.to_bytes()].concat();
-        self.test_room(bytes.len() + NUMBER_LENGTH * (1 + waiting), NEW_NUMBER_DEPTH)?;
+        self.test_growth(bytes.len(), stacked)?;
         let address = self.append_variable(bytes.len() as u16);
         self.machine.memory.store(address, &bytes);
         Ok(address.wrapping_add((bytes.len() - NUMBER_LENGTH - 1) as u16))
@@ -77,9 +83,9 @@ impl Store {
     #[inline]
     fn replace_string(&mut self, name: Name, old: Option<u16>, value: Span) -> Result<()> {
         let (end, length) = (self.get(self.map.e_line).wrapping_sub(1), usize::from(value.length));
-        self.test_room(
+        self.test_growth(
             length + usize::from(SIZED_HEADER),
-            if old.is_some() { REPLACED_STRING_DEPTH } else { NEW_STRING_DEPTH },
+            if old.is_some() { depth::REPLACED_STRING } else { depth::NEW_STRING },
         )?;
         self.spend(cost::MOVING_BYTE * length as u32);
         let old = old.map(|start| (start, self.simple_string(start)));
@@ -149,13 +155,19 @@ impl Store {
 
     fn overwrite(&mut self, length: u16, value: Span) -> Result<()> {
         if length > 0 {
-            // The ROM pads a copy in the work space first.
-            self.reserve(usize::from(length))?;
+            self.take_padded_copy(length, length.min(value.length))?;
             let (start, kept) = (self.get(self.map.dest), length.min(value.length));
             self.machine.memory.copy(value.address, start, usize::from(kept));
             self.machine.memory.slice_mut(start.wrapping_add(kept), usize::from(length - kept)).fill(self.codes.space);
-            self.spend(self.costs.moving + cost::MOVING_BYTE * (2 * u32::from(length) + u32::from(kept)));
         }
+        Ok(())
+    }
+
+    /// Takes the room and the time for the copy that the ROM pads in the work space, before it overwrites a string.
+    pub(super) fn take_padded_copy(&mut self, length: u16, kept: u16) -> Result<()> {
+        self.test_growth(length.into(), depth::PADDED_COPY)?;
+        self.reserve(length.into())?;
+        self.spend(self.costs.moving + cost::MOVING_BYTE * (2 * u32::from(length) + u32::from(kept)));
         Ok(())
     }
 }

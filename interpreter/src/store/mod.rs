@@ -3,6 +3,7 @@
 //! Emulated RAM is the only truth. The store remembers where lines and variables lie, and drops that knowledge when
 //! something writes over them. Nothing here waits, calls the host or evaluates.
 
+mod arguments;
 mod assign;
 mod program;
 mod room;
@@ -26,6 +27,7 @@ pub(crate) use self::values::{Span, Value};
 use self::variable_cache::VariableCache;
 pub(crate) use self::writes::Events;
 use crate::cost::Costs;
+use crate::depth::Column;
 
 /// The machine, with what BASIC needs to find its way about in memory.
 #[derive(Clone)]
@@ -38,10 +40,13 @@ pub(crate) struct Store {
     pub codes: &'static Codes,
     pub arithmetic: Arithmetic,
     pub costs: Costs,
+    pub column: Column,
     /// This is SP between statements. It points at the error address, with the GO SUB stack above.
     pub stack: u16,
     /// The routines in progress, such as FN and VAL, would have put this many bytes on the Z80's stack.
     pub nesting: u16,
+    /// Expressions are evaluated with no short cuts: see `eval::metered`.
+    pub is_metered: bool,
     pub events: Events,
     pub names: Names,
     lines: LineCache,
@@ -59,6 +64,8 @@ impl Store {
             codes: &profile.codes,
             costs: Costs::of(model),
             arithmetic: profile.arithmetic,
+            column: Column::of(&profile.memory),
+            is_metered: false,
             stack: 0,
             nesting: 0,
             events: Events::default(),

@@ -5,17 +5,20 @@ use sinclair_language::report::Report;
 
 use super::{Events, Span, Store};
 use crate::cost;
+use crate::depth::Depth;
 use crate::stop::Result;
 
 /// The entry that ends the GO SUB stack has this high byte.
 pub(crate) const END_OF_GO_SUBS: u8 = 0x3E;
 /// With more than this free, no ordinary statement can run out.
-const AMPLE: usize = 128;
+const AMPLE: usize = 256;
 const MOST_POINTERS: usize = 16;
 
-/// This is what the ROM's routines for making room, and for taking work space, have on the Z80's stack at the check.
+/// The ROM's routines for making room, and for taking work space, have at least this on the Z80's stack at the check.
 pub(super) const MAKE_ROOM_DEPTH: u16 = 6;
-const RESERVE_DEPTH: u16 = 12;
+const RESERVE_DEPTH: u16 = 2;
+/// Endless recursion crashes a TS2068, whose stack has no room check. Here it ends at this depth, in report 4.
+const TS2068_DEEPEST: u16 = 0x4000;
 
 impl Store {
     /// Gives report 4 unless `length` more bytes fit. The ROM measures up to SP, so `depth` is how far below its level
@@ -23,16 +26,35 @@ impl Store {
     #[inline]
     pub fn test_room(&mut self, length: usize, depth: u16) -> Result<()> {
         let limit = match self.map.stack_top {
-            Some(_) => self.get(self.map.ramtop),
-            None => self.stack.saturating_sub(depth),
+            Some(_) if self.nesting < TS2068_DEEPEST => self.get(self.map.ramtop),
+            Some(_) => 0,
+            None => self.stack.saturating_sub(depth).saturating_sub(self.nesting),
         };
         let needed = usize::from(self.get(self.map.stkend)) + length + usize::from(self.map.spare);
-        let needed = needed + usize::from(self.nesting);
         if needed + AMPLE < usize::from(limit) {
             return Ok(());
         }
-        self.events.raise(Events::MEMORY_TIGHT);
+        if !self.is_metered {
+            self.events.raise(Events::MEMORY_TIGHT);
+        }
         if needed < usize::from(limit) { Ok(()) } else { Err(Report::OutOfMemory.into()) }
+    }
+
+    /// Gives report 4 unless the ROM's two stacks can grow to `peak`.
+    #[inline]
+    pub fn test_peak(&mut self, peak: Depth) -> Result<()> {
+        self.test_growth(0, peak)
+    }
+
+    /// Gives report 4 unless `length` more bytes fit while the two stacks hold `stacked`.
+    #[inline]
+    pub fn test_growth(&mut self, length: usize, stacked: Depth) -> Result<()> {
+        self.test_room(length + usize::from(self.column.pick(stacked)), 0)
+    }
+
+    /// Notices if memory is nearly full, though nothing has asked for any.
+    pub fn note_room(&mut self) {
+        let _ = self.test_room(0, 0);
     }
 
     /// Opens `length` bytes at `at`, before the byte that is there. Pointers to `at` itself stay.

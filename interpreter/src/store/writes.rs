@@ -13,7 +13,7 @@ impl Events {
     pub const WORK_SPACE_USED: Self = Self(1);
     /// The program, or a system variable that steers it, has changed. So RAM says where to go next, not the tree.
     pub const REDIRECTED: Self = Self(2);
-    /// Memory is so nearly full that evaluating the next statement could use it up.
+    /// Memory is so nearly full that the short cuts must be given up before the next statement.
     pub const MEMORY_TIGHT: Self = Self(4);
     /// Either of the last two has happened.
     pub const UNUSUAL: Self = Self(Self::REDIRECTED.0 | Self::MEMORY_TIGHT.0);

@@ -63,12 +63,6 @@ pub struct MemoryMap {
     pub spare: u16,
     /// GO SUB wants this many free besides.
     pub go_sub_room: usize,
-    /// The ROM has this many bytes on the Z80's stack as it stacks the first operand of most statements.
-    pub operand_depth: u16,
-    /// It has this many in LET.
-    pub assigned_depth: u16,
-    /// It has this many in PRINT.
-    pub printed_depth: u16,
     /// No dimension of an array may be larger than this.
     pub largest_size: u16,
     /// DEST holds the last byte of a string's new value while memory moves, and machine code finds strings by that.
@@ -95,6 +89,8 @@ pub struct StatementVariables {
     pub nsppc: Byte,
     /// OSPPC holds the statement that CONTINUE goes to.
     pub osppc: Byte,
+    /// DEFADD points at the parameters that hide variables of the same names.
+    pub defadd: Word,
 }
 
 pub(super) const ZX81: MemoryMap = {
@@ -130,9 +126,6 @@ pub(super) const ZX81: MemoryMap = {
         stack_top: None,
         spare: 36,
         go_sub_room: 6,
-        operand_depth: 16,
-        assigned_depth: 16,
-        printed_depth: 14,
         largest_size: 0x4000,
         dest_follows_string: false,
     }
@@ -167,13 +160,16 @@ pub(super) const SPECTRUM: MemoryMap = {
         worksp: WORKSP,
         stkbot: STKBOT,
         stkend: STKEND,
-        statements: Some(StatementVariables { subppc: SUBPPC, newppc: NEWPPC, nsppc: NSPPC, osppc: OSPPC }),
+        statements: Some(StatementVariables {
+            subppc: SUBPPC,
+            newppc: NEWPPC,
+            nsppc: NSPPC,
+            osppc: OSPPC,
+            defadd: DEFADD,
+        }),
         stack_top: None,
         spare: 80,
         go_sub_room: 22,
-        operand_depth: 20,
-        assigned_depth: 22,
-        printed_depth: 22,
         largest_size: 0xFF00,
         dest_follows_string: true,
     }
@@ -209,12 +205,15 @@ impl MemoryMap {
             || [self.program_end, self.vars, self.e_line].iter().any(|word| word.contains(address))
     }
 
-    /// Says whether this byte has a say in which statement comes next. BANKM has, as it pages memory.
+    /// Says whether this byte has a say in which statement comes next, or in what its names mean. BANKM has, as it pages memory.
     #[inline]
     pub fn steers_program(&self, address: u16) -> bool {
         address == self.err_nr.0
             || address == spectrum::BANKM.0
             || [self.ppc, self.nxtlin, self.ch_add].iter().any(|word| word.contains(address))
-            || self.statements.is_some_and(|variables| [variables.subppc, variables.nsppc].contains(&Byte(address)))
+            || self.statements.is_some_and(|variables| {
+                [variables.subppc, variables.nsppc].contains(&Byte(address))
+                    || [variables.newppc, variables.defadd].iter().any(|word| word.contains(address))
+            })
     }
 }

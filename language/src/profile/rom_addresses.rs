@@ -38,8 +38,6 @@ pub struct UsrEntry {
     pub flags: u16,
     /// BC', DE' and HL' hold these.
     pub alternates: [u16; 3],
-    /// This many bytes lie on the Z80's stack under USR's two return addresses.
-    pub depths: ByStatement,
     /// This is the ZX81's T_ADDR, and what it holds. The PLOT routine unplots unless it finds a value like these.
     pub syntax_places: Option<(Word, ByStatement)>,
 }
@@ -106,7 +104,6 @@ pub(super) const ZX81_USR: UsrEntry = UsrEntry {
     af: None,
     flags: 0x7C,
     alternates: [0x8102, 0x002B, 0x10D2],
-    depths: ByStatement { randomize: 14, assignment: 12, print: 10, other: 12 },
     syntax_places: Some((
         zx81::T_ADDR,
         ByStatement { randomize: 0x0C87, assignment: 0x0C4B, print: 0x0C6B, other: 0x0C83 },
@@ -118,13 +115,7 @@ pub(super) const ZX48_USR: UsrEntry = UsrEntry {
     af: None,
     flags: 0x54,
     alternates: [0x1721, 0x369B, 0x2758],
-    depths: ByStatement { randomize: 16, assignment: 16, print: 16, other: 14 },
     syntax_places: None,
 };
 
-pub(super) const TS2068_USR: UsrEntry = UsrEntry {
-    af: Some(0xFF93),
-    alternates: [0x1721, 0x3AB6, 0x2B16],
-    depths: ByStatement { randomize: 20, assignment: 20, print: 20, other: 18 },
-    ..ZX48_USR
-};
+pub(super) const TS2068_USR: UsrEntry = UsrEntry { af: Some(0xFF93), alternates: [0x1721, 0x3AB6, 0x2B16], ..ZX48_USR };

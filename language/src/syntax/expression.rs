@@ -109,9 +109,9 @@ impl Grammar<'_> {
         let close = charset::code(self.model.family(), ')').filter(|_| !self.is_spectrum());
         let close = any().filter(move |&code| Some(code) == close).to(true).or(self.closing_bracket());
         let bracketed = self.symbol('(').ignore_then(expression.clone()).then(close);
-        let simple = self.any_keyword(&[Rnd, Pi, Free, Inkey]).map(move |keyword| match keyword {
+        let simple = self.any_keyword(&[Rnd, Pi, Free, Inkey]).map(|keyword| match keyword {
             Rnd => Expr::Num(Num::Random),
-            Pi => Expr::Num(Num::Constant(Arithmetic::of(self.model).pi())),
+            Pi => Expr::Num(Num::Pi),
             Free => Expr::Num(Num::Firmware(keyword, Box::default())),
             _ => Expr::Str(Str::Firmware(keyword, Box::default())),
         });
@@ -119,7 +119,7 @@ impl Grammar<'_> {
             self.variable(&number),
             self.constant().map(Expr::Num).boxed(),
             self.literal().map(Expr::Str).boxed(),
-            bracketed.map(|(expr, closed)| if closed { expr } else { unclosed([expr]) }).boxed(),
+            bracketed.map(|(expr, closed)| if closed { in_brackets(expr) } else { unclosed([expr]) }).boxed(),
             simple.boxed(),
             self.function_of_a_place(&number),
             self.call(expression),
@@ -136,9 +136,7 @@ impl Grammar<'_> {
 
     fn slice(&self, expr: Expr, subscripts: Vec<Subscript>, at: usize) -> Expr {
         match (expr, <[Subscript; 1]>::try_from(subscripts)) {
-            (Expr::Str(string), Ok([slice])) if !self.is_too_complex(at) => {
-                Expr::Str(Str::Slice(Box::new(string), Box::new(slice)))
-            }
+            (Expr::Str(string), Ok([slice])) => Expr::Str(Str::Slice(Box::new(string), Box::new(slice))),
             (expr @ Expr::Str(_), _) => {
                 Expr::Str(Str::Nonsense(self.nonsense(at, "a slice is one number, or a range with TO", [expr])))
             }
@@ -160,8 +158,7 @@ impl Grammar<'_> {
             let (mut subscripts, count) = (Vec::new(), found.len());
             for (subscript, end) in found {
                 let is_last = subscripts.len() + 1 == count;
-                let is_misplaced = !is_last && matches!(subscript, Subscript::Range(..));
-                if is_misplaced || self.is_too_complex(end) {
+                if !is_last && matches!(subscript, Subscript::Range(..)) {
                     subscripts.push(Subscript::Index(Num::Nonsense(self.nonsense(
                         end,
                         "only the last subscript can be a range",
@@ -182,10 +179,7 @@ impl Grammar<'_> {
     /// Parses what follows a numeric array's opening bracket.
     pub(super) fn indices<'a>(&'a self, number: &Rule<'a, Num>) -> Rule<'a, Box<[Num]>> {
         let list = number.clone().separated_by(self.symbol(',')).collect::<Vec<_>>();
-        let list = list.then(self.closing_bracket()).map_with(move |(mut indices, closed), extra| {
-            if self.is_too_complex(extra.span().end) {
-                indices.clear();
-            }
+        let list = list.then(self.closing_bracket()).map(|(mut indices, closed)| {
             if !closed || indices.is_empty() {
                 indices.push(Num::Nonsense(Box::default()));
             }
@@ -261,14 +255,10 @@ impl Grammar<'_> {
     fn function_of_a_place<'a>(&'a self, number: &Rule<'a, Num>) -> Rule<'a, Expr> {
         let name = self.any_keyword(&[Point, Attr, Screen, Stick]).then_ignore(self.symbol('('));
         let arguments = number.clone().then(self.next_number(number)).then(self.closing_bracket());
-        let function = name.then(arguments).map_with(move |(keyword, ((first, second), closed)), extra| {
-            let end = extra.span().end;
-            match keyword {
-                _ if self.is_too_complex(end) => unclosed([]),
-                _ if !closed => unclosed([Expr::Num(first), Expr::Num(second)]),
-                Screen => Expr::Str(Str::Firmware(keyword, Box::new([first, second]))),
-                _ => Expr::Num(Num::Firmware(keyword, Box::new([first, second]))),
-            }
+        let function = name.then(arguments).map(|(keyword, ((first, second), closed))| match keyword {
+            _ if !closed => unclosed([Expr::Num(first), Expr::Num(second)]),
+            Screen => Expr::Str(Str::Firmware(keyword, Box::new([first, second]))),
+            _ => Expr::Num(Num::Firmware(keyword, Box::new([first, second]))),
         });
         function.boxed()
     }
@@ -282,19 +272,24 @@ impl Grammar<'_> {
         let none = self.symbol(')').rewind().map(|()| Vec::new());
         let arguments = none.or(expression.clone().separated_by(self.symbol(',')).collect());
         let call = self.keyword(Fn).ignore_then(self.function_name()).then(arguments).then(self.closing_bracket());
-        let call = call.map_with(move |(((letter, gives_string), arguments), closed), extra| {
-            let end = extra.span().end;
+        let call = call.map(move |(((letter, gives_string), arguments), closed)| {
             let call = |arguments: Vec<_>| {
                 Box::new(Call { letter: self.codes.a + letter, gives_string, arguments: arguments.into() })
             };
             match gives_string {
-                _ if self.is_too_complex(end) => unclosed([]),
                 _ if !closed => unclosed(arguments),
                 true => Expr::Str(Str::Call(call(arguments))),
                 false => Expr::Num(Num::Call(call(arguments))),
             }
         });
         call.boxed()
+    }
+}
+
+fn in_brackets(expr: Expr) -> Expr {
+    match expr {
+        Expr::Num(number) => Expr::Num(Num::Bracketed(Box::new(number))),
+        Expr::Str(string) => Expr::Str(Str::Bracketed(Box::new(string))),
     }
 }
 

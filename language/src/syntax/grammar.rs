@@ -11,9 +11,6 @@ use crate::charset;
 use crate::keyword::Keyword;
 use crate::profile::Codes;
 
-/// Trees are walked by recursion, so their depth needs a bound. No real statement has a tenth of this.
-const MOST_OPERATIONS: usize = 1000;
-
 pub(super) type Rule<'a, T> = Boxed<'a, 'a, &'a [u8], T>;
 
 /// Makes the parsers for one statement or expression. Each takes the blanks after it, as the ROM does with CH_ADD.
@@ -23,16 +20,15 @@ pub(super) struct Grammar<'n> {
     pub names: RefCell<&'n mut Names>,
     start: Offset,
     first_fault: Cell<Option<Fault>>,
-    operations: Cell<usize>,
     /// The syntax check skips a disk command's operands, and so hides no numbers in them.
     pub has_bare_digits: Cell<bool>,
 }
 
 impl<'n> Grammar<'n> {
     pub fn new(model: Model, names: &'n mut Names, start: Offset) -> Self {
-        let (first_fault, operations, has_bare_digits) = Default::default();
+        let (first_fault, has_bare_digits) = Default::default();
         let (codes, names) = (Codes::of(model), RefCell::new(names));
-        Self { model, codes, names, start, first_fault, operations, has_bare_digits }
+        Self { model, codes, names, start, first_fault, has_bare_digits }
     }
 
     /// Gives what `rule` makes of the start of `bytes`, and how many it takes.
@@ -69,17 +65,7 @@ impl<'n> Grammar<'n> {
     /// Notes a fault, and gives the contents of its `Nonsense` node.
     pub fn nonsense(&self, index: usize, cause: &'static str, before: impl IntoIterator<Item = Expr>) -> Box<[Expr]> {
         self.fault(index, cause);
-        if self.is_too_complex(index) { Box::default() } else { before.into_iter().collect() }
-    }
-
-    /// Counts one more node above others.
-    pub fn is_too_complex(&self, index: usize) -> bool {
-        self.operations.set(self.operations.get() + 1);
-        let too_complex = self.operations.get() > MOST_OPERATIONS;
-        if too_complex {
-            self.fault(index, "the statement has more than 1,000 operations");
-        }
-        too_complex
+        before.into_iter().collect()
     }
 
     pub fn blanks<'a>(&'a self) -> impl Parser<'a, &'a [u8], ()> + Copy {

@@ -31,9 +31,6 @@ impl Grammar<'_> {
     }
 
     pub(super) fn unary(&self, prefix: Prefix, operand: Expr, end: usize) -> Expr {
-        if self.is_too_complex(end) {
-            return Expr::Num(Num::Nonsense(Box::default()));
-        }
         let number = |operand| Box::new(self.as_number(operand, end));
         let string = |operand| Box::new(self.as_string(operand, end));
         let keyword = match prefix {
@@ -62,9 +59,6 @@ impl Grammar<'_> {
     /// `at` is the operator's index, and `end` the index after its right side.
     pub(super) fn binary(&self, left: Expr, (operator, at): (Operator, usize), right: Expr, end: usize) -> Expr {
         use Operator::*;
-        if self.is_too_complex(end) {
-            return Expr::Num(Num::Nonsense(Box::default()));
-        }
         let right = match (&left, operator) {
             (Expr::Num(_), _) | (_, And) => Expr::Num(self.as_number(right, end)),
             (_, Add | Compare(_)) => Expr::Str(self.as_string(right, end)),

@@ -67,9 +67,11 @@ impl Grammar<'_> {
     }
 
     pub(super) fn target<'a>(&'a self, number: &Rule<'a, Num>) -> Rule<'a, Target> {
-        let variable = self.sliced(self.variable(number), number).map(|variable| match variable {
+        let variable = self.sliced(self.variable(number), number).map(|mut variable| match variable {
             Expr::Num(Num::Variable(name)) => Target::Number(name),
-            Expr::Num(Num::Element(element)) => Target::Element(*element),
+            Expr::Num(Num::Element(ref mut element)) => {
+                Target::Element(Element { array: element.array, subscripts: std::mem::take(&mut element.subscripts) })
+            }
             Expr::Str(string) => Target::String(string),
             nonsense => Target::Nonsense(Box::new([nonsense])),
         });

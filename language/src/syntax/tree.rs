@@ -22,6 +22,9 @@ pub enum Expr {
 #[derive(Debug)]
 pub enum Num {
     Constant(Number),
+    Pi,
+    /// Brackets are kept, since each pair takes room on the Z80's stack.
+    Bracketed(Box<Num>),
     Variable(Name),
     Element(Box<Element>),
     Binary(Operator, Box<[Num; 2]>),
@@ -49,6 +52,7 @@ pub enum Num {
 #[derive(Debug)]
 pub enum Str {
     Literal(Offset, u16),
+    Bracketed(Box<Str>),
     /// This is a Spectrum literal with doubled quotes, which is copied without them.
     Unquoted(Box<[u8]>),
     Variable(Name),
@@ -64,6 +68,28 @@ pub enum Str {
     /// This is INKEY$, with its stream if it has one, and SCREEN$.
     Firmware(Keyword, Box<[Num]>),
     Nonsense(Box<[Expr]>),
+}
+
+impl Drop for Num {
+    fn drop(&mut self) {
+        drop_with_room(self, Self::Pi);
+    }
+}
+
+impl Drop for Str {
+    fn drop(&mut self) {
+        drop_with_room(self, Self::Literal(0, 0));
+    }
+}
+
+/// A tree can be as deep as its text is long. So when the host's stack runs low, a node is dropped on a new one.
+fn drop_with_room<T>(node: &mut T, leaf: T) {
+    if stacker::remaining_stack().is_some_and(|left| left < 1 << 15) {
+        stacker::grow(1 << 20, || drop(std::mem::replace(node, leaf)));
+    } else {
+        // Dropping the leaf would come back here.
+        std::mem::forget(leaf);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,63 +1,98 @@
 //! Lowers the operands of the commands that the firmware carries out.
 
+use sinclair_language::keyword::Keyword;
 use sinclair_language::syntax::tree;
 
 use super::Lowering;
-use crate::eval::nodes::{Command, Item, TapePart};
+use crate::depth;
+use crate::eval::nodes::{Command, Expr, Item, TapePart};
 
 impl Lowering<'_> {
     pub(super) fn command(&mut self, command: &tree::Command) -> Command {
         match command {
-            tree::Command::Plain(keyword, operands) => Command::Plain(*keyword, self.values(operands)),
+            tree::Command::Plain(keyword, operands) => Command::Plain(*keyword, self.operands(*keyword, operands)),
             tree::Command::Print(keyword, items) => Command::Print(*keyword, self.items(items)),
             tree::Command::Input(items) => Command::Input(self.items(items)),
-            tree::Command::List { keyword, stream, line } => {
-                Command::List { keyword: *keyword, stream: self.optional(stream), line: self.number(line) }
-            }
+            tree::Command::List { keyword, stream, line } => Command::List {
+                keyword: *keyword,
+                stream: self.optional(depth::COLUMN, stream),
+                line: self.whole(depth::OPERAND, 0, line),
+            },
             tree::Command::Graphic { keyword, colours, operands } => Command::Graphic {
                 keyword: *keyword,
-                colours: colours.iter().map(|(colour, value)| (*colour, self.number(value))).collect(),
-                operands: self.numbers(operands),
+                colours: colours
+                    .iter()
+                    .map(|(colour, value)| (*colour, self.whole(depth::COLOUR_ITEM, 0, value)))
+                    .collect(),
+                operands: operands
+                    .iter()
+                    .enumerate()
+                    .map(|(index, operand)| self.nth_operand(index, operand))
+                    .collect(),
             },
             tree::Command::Tape { keyword, name, part, on_ram_disk } => Command::Tape {
                 keyword: *keyword,
-                name: self.string(name),
+                name: self.within(depth::OPERAND, 0, |lowering| lowering.string(name)),
                 part: self.tape_part(part),
                 on_ram_disk: *on_ram_disk,
             },
-            tree::Command::OnErrGoTo(line) => Command::OnErrGoTo(self.number(line)),
+            tree::Command::OnErrGoTo(line) => Command::OnErrGoTo(self.whole(depth::OPERAND, 0, line)),
             tree::Command::OnErrContinue => Command::OnErrContinue,
             tree::Command::OnErrReset => Command::OnErrReset,
-            tree::Command::Delete { first, last } => {
-                Command::Delete { first: self.optional(first), last: self.optional(last) }
-            }
-            tree::Command::Reset(stream) => Command::Reset(self.optional(stream)),
+            tree::Command::Delete { first, last } => Command::Delete {
+                first: self.optional(depth::OPERAND, first),
+                last: self.optional(depth::OPERAND, last),
+            },
+            tree::Command::Reset(stream) => Command::Reset(self.optional(depth::OPERAND, stream)),
         }
+    }
+
+    fn operands(&mut self, keyword: Keyword, operands: &[tree::Expr]) -> Box<[Expr]> {
+        use Keyword::*;
+        let lower = |(index, operand): (usize, &tree::Expr)| match (operand, keyword) {
+            (tree::Expr::Str(_), _) => self.within(depth::OPERAND, 0, |lowering| lowering.value(operand)),
+            (tree::Expr::Num(number), _) if operands.len() > 1 => Expr::Num(self.nth_operand(index % 2, number)),
+            (tree::Expr::Num(number), Clear | List | LList) => {
+                Expr::Num(self.whole(depth::OPTIONAL_OPERAND, 0, number))
+            }
+            (tree::Expr::Num(number), Ink | Paper | Flash | Bright | Inverse | Over) => {
+                Expr::Num(self.whole(depth::COLOUR, 0, number))
+            }
+            (tree::Expr::Num(number), _) => Expr::Num(self.whole(depth::OPERAND, 0, number)),
+        };
+        operands.iter().enumerate().map(lower).collect()
     }
 
     fn items(&mut self, items: &[tree::Item]) -> Box<[Item]> {
         let lower = |item: &tree::Item| match item {
-            tree::Item::Value(expr) => Item::Value(self.value(expr)),
-            tree::Item::At(row, column) => Item::At(self.number(row), self.number(column)),
-            tree::Item::Tab(column) => Item::Tab(self.number(column)),
-            tree::Item::Colour(colour, value) => Item::Colour(*colour, self.number(value)),
-            tree::Item::Stream(stream) => Item::Stream(self.number(stream)),
+            tree::Item::Value(expr) => Item::Value(self.within(depth::PRINTED, 0, |lowering| lowering.value(expr))),
+            tree::Item::At(row, column) => {
+                Item::At(self.whole(depth::ROW, 0, row), self.whole(depth::COLUMN, 1, column))
+            }
+            tree::Item::Tab(column) => Item::Tab(self.whole(depth::COLUMN, 0, column)),
+            tree::Item::Colour(colour, value) => Item::Colour(*colour, self.whole(depth::COLOUR_ITEM, 0, value)),
+            tree::Item::Stream(stream) => Item::Stream(self.whole(depth::STREAM, 0, stream)),
             tree::Item::Semicolon => Item::Semicolon,
             tree::Item::Comma => Item::Comma,
             tree::Item::Apostrophe => Item::Apostrophe,
             tree::Item::Answer(target) => Item::Answer(self.target(target)),
             tree::Item::LineAnswer(target) => Item::LineAnswer(self.target(target)),
-            tree::Item::Bracketed(items) => Item::Bracketed(self.items(items)),
+            tree::Item::Bracketed(items) => {
+                Item::Bracketed(self.within(depth::OPERATOR, 0, |lowering| lowering.items(items)))
+            }
         };
         items.iter().map(lower).collect()
     }
 
     fn tape_part(&mut self, part: &tree::TapePart) -> TapePart {
         match part {
-            tree::TapePart::Program { autostart } => TapePart::Program { autostart: self.optional(autostart) },
-            tree::TapePart::Code { start, length } => {
-                TapePart::Code { start: self.optional(start), length: self.optional(length) }
+            tree::TapePart::Program { autostart } => {
+                TapePart::Program { autostart: self.optional(depth::OPERAND, autostart) }
             }
+            tree::TapePart::Code { start, length } => TapePart::Code {
+                start: self.optional(depth::OPERAND, start),
+                length: self.optional(depth::OPERAND, length),
+            },
             tree::TapePart::Screen => TapePart::Screen,
             tree::TapePart::Data(name) => TapePart::Data(*name),
             tree::TapePart::Nonsense => TapePart::Nonsense,

@@ -2,14 +2,17 @@
 
 mod commands;
 mod expressions;
+mod levels;
 
 use sinclair_language::layout::line::DIRECT_COMMAND;
 use sinclair_language::number::Arithmetic;
 use sinclair_language::syntax::tree::{self, Offset};
 use sinclair_language::syntax::{self, Fault, Name};
 
-use super::nodes::{Action, Expr, Line, Num, Place, Statement, Target};
+use self::levels::Levels;
+use super::nodes::{Action, Element, Expr, Line, Num, Place, Statement, Target};
 use super::text_cost;
+use crate::depth::{self, Column};
 use crate::firmware::spectrum::basic128;
 use crate::store::Store;
 
@@ -51,7 +54,7 @@ pub(super) fn expression(store: &mut Store, text: Text, offset: Offset, paramete
     let (model, bytes) = (store.model(), text.bytes(&store.machine));
     let parsed = syntax::expression(model, &mut store.names, bytes, offset);
     let cost = text_cost::of_text(model, &bytes[..usize::from(parsed.end.wrapping_sub(offset))]);
-    let expr = Lowering { arithmetic: store.arithmetic, parameters, observers: 0 }.value(&parsed.expr);
+    let expr = Lowering::new(store, parameters).value(&parsed.expr);
     Lowered { expr, end: parsed.end, cost, fault: parsed.fault }
 }
 
@@ -61,7 +64,7 @@ pub(super) fn line(store: &mut Store, text: Text, first: Place) -> Line {
     let (model, bytes) = (store.model(), text.bytes(&store.machine));
     let overhead = basic128::statement_overhead(store);
     let parsed = syntax::line(model, &mut store.names, bytes, first.start, first.statement);
-    let mut lowering = Lowering { arithmetic: store.arithmetic, parameters: &[], observers: 0 };
+    let mut lowering = Lowering { is_statement: true, ..Lowering::new(store, &[]) };
     let mut passing_cost = 0;
     let statements = parsed.statements.iter().map(|statement| {
         let [start, end] = [statement.start, statement.end].map(|at| usize::from(at.wrapping_sub(first.start)));
@@ -84,28 +87,54 @@ struct Lowering<'a> {
     parameters: &'a [Parameter],
     /// This counts the functions met so far that can see, or upset, the calculator stack and DEST.
     observers: u32,
+    column: Column,
+    levels: Levels,
+    is_metered: bool,
+    is_statement: bool,
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    fn new(store: &Store, parameters: &'a [Parameter]) -> Self {
+        let Store { arithmetic, column, is_metered, .. } = *store;
+        Self {
+            arithmetic,
+            parameters,
+            observers: 0,
+            column,
+            levels: Levels::default(),
+            is_metered,
+            is_statement: false,
+        }
+    }
+
     fn action(&mut self, action: &tree::Action) -> Action {
         match action {
             tree::Action::Nothing => Action::Nothing,
             tree::Action::Rem => Action::Rem,
             tree::Action::Let(target, value) => self.assignment(target, value),
-            tree::Action::Dim(element) => Action::Dim(Box::new(self.element(element))),
-            tree::Action::If(condition) => Action::If(self.number(condition)),
-            tree::Action::For(name, numbers) => Action::For(*name, self.several(numbers)),
+            tree::Action::Dim(element) => Action::Dim(Box::new(self.sizes(element))),
+            tree::Action::If(condition) => {
+                Action::If(self.within(depth::OPERAND, 0, |lowering| lowering.number(condition)))
+            }
+            tree::Action::For(name, numbers) => {
+                let operand =
+                    |index| self.within(depth::OPERAND, index as u16, |lowering| lowering.number(&numbers[index]));
+                Action::For(*name, Box::new(std::array::from_fn(operand)))
+            }
+            tree::Action::Next(name) if self.is_metered => Action::MeteredNext(*name),
             tree::Action::Next(name) => Action::Next(*name),
             tree::Action::GoTo(line) => self.jump(line, Action::GoToLine, Action::GoTo),
             tree::Action::GoSub(line) => self.jump(line, Action::GoSubLine, Action::GoSub),
             tree::Action::Return => Action::Return,
-            tree::Action::Run(line) => Action::Run(self.number(line)),
+            tree::Action::Run(line) => Action::Run(self.whole(depth::OPTIONAL_OPERAND, 0, line)),
             tree::Action::Continue => Action::Continue,
             tree::Action::Stop => Action::Stop,
             tree::Action::Read(targets) => Action::Read(targets.iter().map(|target| self.target(target)).collect()),
-            tree::Action::Restore(line) => Action::Restore(self.number(line)),
-            tree::Action::Poke(operands) => Action::Poke(self.several(operands)),
-            tree::Action::Randomize(seed) => Action::Randomize(self.number(seed)),
+            tree::Action::Restore(line) => Action::Restore(self.whole(depth::OPTIONAL_OPERAND, 0, line)),
+            tree::Action::Poke(operands) => {
+                Action::Poke(Box::new([0, 1].map(|index| self.nth_operand(index, &operands[index]))))
+            }
+            tree::Action::Randomize(seed) => Action::Randomize(self.whole(depth::OPTIONAL_OPERAND, 0, seed)),
             tree::Action::Command(command) => Action::Command(Box::new(self.command(command))),
             tree::Action::Overlong(action) => Action::Overlong(Box::new(self.action(action))),
             tree::Action::Nonsense(before) => Action::Nonsense(self.values(before)),
@@ -114,7 +143,7 @@ impl Lowering<'_> {
 
     /// A constant line is rounded once, here.
     fn jump(&mut self, line: &tree::Num, fixed: fn(u16) -> Action, computed: fn(Num) -> Action) -> Action {
-        match self.number(line) {
+        match self.whole(depth::OPERAND, 0, line) {
             Num::Constant(number) if let Some(line) = self.arithmetic.round_unsigned(number) => fixed(line),
             line => computed(line),
         }
@@ -122,7 +151,9 @@ impl Lowering<'_> {
 
     /// A number is assigned without first setting DEST, unless something could tell.
     fn assignment(&mut self, target: &tree::Target, value: &tree::Expr) -> Action {
-        let (sides, is_observed) = self.observed(|lowering| (lowering.target(target), lowering.value(value)));
+        let (sides, is_observed) = self.observed(|lowering| {
+            (lowering.target(target), lowering.within(depth::ASSIGNED, 0, |lowering| lowering.value(value)))
+        });
         match sides {
             _ if is_observed => Action::Let(Box::new(sides)),
             // LET a=a is how a program shows machine code where a variable is, by way of DEST.
@@ -133,11 +164,33 @@ impl Lowering<'_> {
         }
     }
 
+    /// DIM keeps each size on the Z80's stack while it works out the rest.
+    fn sizes(&mut self, element: &tree::Element) -> Element {
+        let sizes = (0..).zip(&element.subscripts).map(|(index, size): (u16, _)| {
+            let earlier = depth::LATER_SIZE.map(|bytes| bytes.saturating_mul(index.min(u8::MAX.into())));
+            self.within(earlier, 0, |lowering| lowering.whole(depth::FIRST_SIZE, 0, size))
+        });
+        Element { array: element.array, subscripts: sizes.collect() }
+    }
+
     fn target(&mut self, target: &tree::Target) -> Target {
+        let lowered = self.within(depth::TARGET, 0, |lowering| lowering.bare_target(target));
+        match target {
+            tree::Target::Number(name)
+            | tree::Target::String(tree::Str::Variable(name) | tree::Str::Subscripted(name, _))
+                if self.is_metered =>
+            {
+                Target::Hideable(*name, Box::new(lowered))
+            }
+            _ => lowered,
+        }
+    }
+
+    fn bare_target(&mut self, target: &tree::Target) -> Target {
         match target {
             tree::Target::Number(name) => Target::Number(*name),
             tree::Target::Element(element) => Target::Element(self.element(element)),
-            tree::Target::String(string) => Target::String(self.string(string)),
+            tree::Target::String(string) => Target::String(self.bare_string(string)),
             tree::Target::Nonsense(before) => Target::Nonsense(self.values(before)),
         }
     }

@@ -11,6 +11,7 @@ use sinclair_language::report::Report;
 
 use super::Evaluator;
 use super::nodes::{Command, Expr, Num};
+use crate::depth;
 use crate::firmware::spectrum::basic128::restore_paging;
 use crate::firmware::spectrum::channels::{self, LPRINTED, PRINTED};
 use crate::firmware::spectrum::curves::{self, Point};
@@ -100,7 +101,9 @@ fn execute_plain(basic: &mut Evaluator, keyword: Keyword, operands: &[Expr]) -> 
         (Copy, _) => printer::copy(&mut basic.store),
         (New, _) => start::new(basic).and(Err(Stop::Restart)),
         (Sound, _) => sound(basic, operands),
-        (Clear, [Expr::Num(ramtop)]) => basic.whole_number(ramtop).and_then(|ramtop| start::clear(basic, ramtop)),
+        (Clear, [Expr::Num(ramtop)]) => {
+            basic.whole_number(ramtop).and_then(|ramtop| start::clear(basic, ramtop)).map(|()| basic.store.note_room())
+        }
         (Pause, [Expr::Num(frames)]) => basic.whole_number(frames).and_then(|frames| keyboard::pause(basic, frames)),
         (Border, [Expr::Num(colour)]) => {
             let colour = basic.number(colour)?;
@@ -115,6 +118,7 @@ fn execute_plain(basic: &mut Evaluator, keyword: Keyword, operands: &[Expr]) -> 
         }
         (Beep, [Expr::Num(seconds), Expr::Num(pitch)]) => {
             let [seconds, pitch] = basic.numbers([seconds, pitch])?;
+            basic.store.test_peak(depth::BEEP)?;
             beeper::beep(basic, seconds, pitch)
         }
         (Out, [Expr::Num(port), Expr::Num(value)]) => {
@@ -153,6 +157,7 @@ fn draw(basic: &mut Evaluator, keyword: Keyword, colours: &[(Keyword, Num)], ope
         }
         [x, y, third] => {
             let [x, y, third] = basic.numbers([x, y, third])?;
+            basic.store.test_peak(if keyword == Circle { depth::CIRCLE } else { depth::ARC })?;
             let curve = if keyword == Circle { curves::circle } else { curves::arc };
             curve(basic, Point { x, y }, third)
         }

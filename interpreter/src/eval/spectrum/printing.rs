@@ -2,6 +2,7 @@
 
 use sinclair_language::keyword::Keyword;
 
+use crate::depth;
 use crate::eval::Evaluator;
 use crate::eval::nodes::{Item, Num, Target};
 use crate::firmware::spectrum::channels::{self, put, put_all};
@@ -32,7 +33,10 @@ pub(in crate::eval) fn perform(basic: &mut Evaluator, items: &[Item]) -> Result<
         match item {
             Item::Value(expr) => {
                 match basic.value(expr)? {
-                    Value::Number(number) => items::print_number(basic, number)?,
+                    Value::Number(number) => {
+                        basic.store.test_peak(depth::of_printing(number))?;
+                        items::print_number(basic, number)?
+                    }
                     Value::String(span) => items::print_string(basic, span)?,
                 }
                 basic.print_rest(print_items)?;

@@ -165,6 +165,10 @@ pub fn scroll(system: &mut System<impl Reentry>) -> Result<()> {
     let at = system.store.get(DF_CC);
     system.store.make_room(at, 1)?;
     system.store.set_byte(at, NEWLINE);
+    if at >= system.store.get(VARS) {
+        // With no lower screen, the new row's end lands among the variables.
+        system.store.invalidate_caches();
+    }
     system.store.set(S_POSN.high(), lower.wrapping_add(1));
     let top = system.store.get(D_FILE).wrapping_add(1);
     let length = system.store.bytes_from(top).iter().take_while(|&&code| code != NEWLINE).count();

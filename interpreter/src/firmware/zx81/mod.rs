@@ -20,7 +20,7 @@ use sinclair_language::report::Report;
 use self::codes::*;
 use super::{Reentry, System, digits};
 use crate::screen;
-use crate::stop::Result;
+use crate::stop::{Result, Stop};
 use crate::store::{END_OF_GO_SUBS, Span, Store};
 
 const RAM_START: u16 = 16384;
@@ -62,14 +62,16 @@ pub(crate) fn show_report(system: &mut System<impl Reentry>, report: Report) -> 
         system.store.set(OLDPPC, line.wrapping_add(u16::from(report == Report::Stop)));
     }
     printer::flush_if_used(&mut system.store);
-    let (symbol, line) = (code.wrapping_add(DIGIT_0), if line < 0x8000 { line } else { 0 });
-    // A machine with no room left for its report shows what it can.
-    let _ = display::locate(&mut system.store, display::Position::start_of(1))
-        .and_then(|()| print::code(system, symbol))
+    let line = if line < 0x8000 { line } else { 0 };
+    // A machine with no room left for its report shows what it can, and notes that failure in place of the report.
+    let shown = display::locate(&mut system.store, display::Position::start_of(1))
+        .and_then(|()| print::code(system, code.wrapping_add(DIGIT_0)))
         .and_then(|()| print::ascii(system, "/"))
         .and_then(|()| system.deeper(LINE_NUMBER_DEPTH, |system| list::line_number(system, line, false)));
+    let code = if let Err(Stop::Report(failure)) = shown { failure.code() } else { code };
+    system.store.set(ERR_NR, code.wrapping_sub(1));
     editor::empty_line(&mut system.store);
-    format!("{}/{line}", screen::zx81_row(&[symbol]))
+    format!("{}/{line}", screen::zx81_row(&[code.wrapping_add(DIGIT_0)]))
 }
 
 pub(crate) fn count_frames(store: &mut Store, frames: u64, is_running_code: bool) {

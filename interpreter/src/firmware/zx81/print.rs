@@ -10,6 +10,7 @@ use sinclair_machine::{Family, Model};
 use super::codes::*;
 use super::display::{self, LEFT_EDGE, Position};
 use super::{code_of, printer, time};
+use crate::depth;
 use crate::firmware::{Reentry, System, digits};
 use crate::stop::Result;
 use crate::store::{Store, Value};
@@ -23,8 +24,9 @@ const SECOND_HALF: u8 = 17;
 /// This is what the ROM has on the Z80's stack for these, beyond the least that a character needs.
 const STRING_DEPTH: u16 = 4;
 const DIGIT_DEPTH: u16 = 6;
-/// This is what it wants, on both stacks, to turn a number into digits.
-const CONVERSION_ROOM: usize = 39;
+const KEYWORD_DEPTH: u16 = 2;
+const LEADING_SPACE_DEPTH: u16 = 6;
+const PADDING_DEPTH: u16 = 2;
 
 /// AT and PLOT take no notice of a minus sign.
 pub fn magnitude(store: &Store, number: Number) -> Result<u8> {
@@ -43,7 +45,7 @@ pub fn value(system: &mut System<impl Reentry>, value: Value) -> Result<()> {
 }
 
 pub fn number(system: &mut System<impl Reentry>, number: Number) -> Result<()> {
-    system.store.test_room(if number.is_zero() { 0 } else { CONVERSION_ROOM }, 0)?;
+    system.store.test_peak(depth::of_printing(number))?;
     let mut digits = digits::of_number(&mut system.store, number);
     let point = usize::from(number.is_negative());
     let zeros = if digits.get(point) == Some(&code_of('.')) {
@@ -56,7 +58,8 @@ pub fn number(system: &mut System<impl Reentry>, number: Number) -> Result<()> {
         if system.store.get(TO_PRINTER) && (point + 1..point + zeros).contains(&index) {
             digits[index + 1] = printer::next_place(&system.store);
         }
-        system.deeper(DIGIT_DEPTH, |system| code(system, digits[index]))?;
+        system
+            .deeper(if number.is_zero() { STRING_DEPTH } else { DIGIT_DEPTH }, |system| code(system, digits[index]))?;
     }
     Ok(())
 }
@@ -77,9 +80,9 @@ pub fn expanded(system: &mut System<impl Reentry>, token: u8) -> Result<()> {
     system.store.spend(time::PASSED_KEYWORD * u32::from(if token >= QUOTE_IMAGE { token - QUOTE_IMAGE } else { 64 }));
     let is_word = spelling.starts_with(char::is_alphabetic);
     if is_word && token >= FIRST_SPACED && !system.store.get(NO_LEADING_SPACE) {
-        code(system, SPACE)?;
+        system.deeper(LEADING_SPACE_DEPTH, |system| code(system, SPACE))?;
     }
-    ascii(system, spelling)?;
+    system.deeper(KEYWORD_DEPTH, |system| ascii(system, spelling))?;
     if is_word && token >= QUOTE_IMAGE {
         system.store.set(NO_LEADING_SPACE, true);
         code(system, SPACE)?;
@@ -152,8 +155,9 @@ pub fn tab(system: &mut System<impl Reentry>, column: u8) -> Result<()> {
 
 pub fn comma(system: &mut System<impl Reentry>) -> Result<()> {
     system.store.set(NO_LEADING_SPACE, true);
-    code(system, SPACE)?;
+    system.deeper(STRING_DEPTH, |system| code(system, SPACE))?;
     let now = Position::current(&system.store);
     let column = if system.store.get(TO_PRINTER) { printer::column(&system.store) } else { now.column };
-    move_to(system, Position { column: if column < SECOND_HALF { 1 } else { SECOND_HALF }, ..now })
+    let position = Position { column: if column < SECOND_HALF { 1 } else { SECOND_HALF }, ..now };
+    system.deeper(PADDING_DEPTH, |system| move_to(system, position))
 }
