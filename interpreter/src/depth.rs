@@ -78,22 +78,24 @@ pub(crate) const PLACE_RESULT: Depth = [0, 7, 5];
 pub(crate) const STRING_RESULT: Depth = [15, 13, 5];
 pub(crate) const STRING_COMPARISON: Depth = [21, 19, 5];
 pub(crate) const JOIN: Depth = [23, 21, 5];
-/// A number that is not a small integer is rounded by a statement or a subscript, or by a function.
+/// A number that is not a small integer is rounded, and each way of doing so has its own peak.
 pub(crate) const ROUNDING: Depth = [0, 18, 10];
+pub(crate) const ROUNDING_OPTIONAL: Depth = [0, 16, 10];
+pub(crate) const ROUNDING_TO_BYTE: Depth = [0, 20, 10];
+pub(crate) const ROUNDING_PLACE: Depth = [0, 22, 10];
+pub(crate) const ROUNDING_IN_DRAW: Depth = [0, 24, 10];
 pub(crate) const ROUNDING_IN_FUNCTION: Depth = [0, 30, 10];
 /// The syntax check reads a number's digits, in VAL's text or in an answer to INPUT.
 pub(crate) const READING_IN_VAL: Depth = [49, 47, 15];
 pub(crate) const READING_ANSWER: Depth = [49, 61, 15];
-/// A decimal point adds this to either.
+/// A decimal point or an exponent adds this to either.
 pub(crate) const READING_FRACTION: Depth = [3, 3, 5];
+pub(crate) const READING_EXPONENT: Depth = [5, 7, 5];
 
 // These are the peaks of statements, which count from ERR_SP.
 pub(crate) const FOR: Depth = [37, 39, 20];
 pub(crate) const ADDING_STEP: Depth = [26, 28, 10];
 pub(crate) const TESTING_LIMIT: Depth = [33, 35, 15];
-pub(crate) const ARC: Depth = [0, 87, 45];
-pub(crate) const CIRCLE: Depth = [0, 82, 40];
-pub(crate) const BEEP: Depth = [0, 45, 20];
 
 // These are on the two stacks when memory is moved for a variable. DIM has two bytes more for each size.
 pub(crate) const NEW_NUMBER: Depth = [17, 15, 5];
@@ -103,6 +105,8 @@ pub(crate) const NEW_STRING: Depth = [16, 14, 0];
 pub(crate) const REPLACED_STRING: Depth = [22, 20, 0];
 pub(crate) const PADDED_COPY: Depth = [19, 23, 5];
 pub(crate) const DIM: Depth = [12, 14, 0];
+/// A Spectrum's INPUT has this much more on the Z80's stack as it assigns, and INPUT LINE half as much.
+pub(crate) const IN_INPUT: u16 = 4;
 
 /// Gives the peak of a function from a number to a number.
 pub(crate) fn of_function(arithmetic: Arithmetic, function: Keyword, operand: Number) -> Depth {
@@ -127,8 +131,22 @@ pub(crate) fn of_function(arithmetic: Arithmetic, function: Keyword, operand: Nu
 }
 
 /// Gives the peak of a power. One of zero goes without LN and EXP.
-pub(crate) fn of_power(result: Number) -> Depth {
-    if result.is_zero() { [25, 23, 15] } else { [57, 55, 35] }
+pub(crate) fn of_power(base: Number) -> Depth {
+    if base.is_zero() { [25, 23, 15] } else { [57, 55, 35] }
+}
+
+/// Gives the peak of a CIRCLE, or of a DRAW that has an angle. Either does less if that is too small to show.
+pub(crate) fn of_curve(keyword: Keyword, size: Number) -> Depth {
+    match keyword {
+        Keyword::Circle if size.is_zero() || (1..=0x80).contains(&size.to_bytes()[0]) => [0, 35, 15],
+        Keyword::Circle => [0, 82, 50],
+        _ if size.is_zero() => [0, 61, 35],
+        _ => [0, 87, 55],
+    }
+}
+
+pub(crate) fn of_beep(pitch: Number) -> Depth {
+    if pitch.is_negative() { [0, 47, 25] } else { [0, 45, 20] }
 }
 
 /// Gives the peak of PRINT as it turns a number into digits. The Spectrum scales one that is very small or large.

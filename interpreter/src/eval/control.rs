@@ -111,7 +111,10 @@ impl Evaluator {
             self.store.test_peak(depth::FOR)?;
         }
         let address = match self.store.find_variable(name) {
-            Some(address) => address,
+            Some(address) => {
+                self.store.set(self.store.map.dest, address);
+                address
+            }
             None => self.store.add_number(name, first, depth::NEW_LOOP_VARIABLE)?,
         };
         self.store.set_field(address, VALUE, first);

@@ -1,13 +1,13 @@
 //! Numeric expressions. Both sides of every operator are evaluated, left first.
 
-use sinclair_language::layout::NUMBER_LENGTH;
 use sinclair_language::layout::variable::VALUE;
 use sinclair_language::number::Number;
 use sinclair_language::report::Report;
-use sinclair_language::syntax::tree::{Offset, Operator};
+use sinclair_language::syntax::tree::Operator;
 
 use super::nodes::{Expr, Num};
 use super::{Evaluator, operators, spectrum};
+use crate::depth;
 use crate::stop::{Flow, Result, Stop};
 use crate::store::{Span, Value};
 
@@ -147,6 +147,9 @@ impl Evaluator {
         self.store.push(Value::Number(first))?;
         let second = self.value(right)?.stacked();
         let first = self.store.pop();
+        if operator == Operator::Power {
+            self.store.test_peak(depth::of_power(first))?;
+        }
         let Expr::Str(_) = left else { return operators::apply(&mut self.store, operator, first, second) };
         let (left, right) = (Span::unstacked(first), Span::unstacked(second));
         Ok(match operator {
@@ -175,26 +178,5 @@ impl Evaluator {
         let (seed, number) = self.store.arithmetic.random(self.store.get(self.store.map.seed));
         self.store.set(self.store.map.seed, seed);
         number
-    }
-
-    fn peek_function(&mut self, address: &Num, reached: Offset, waiting: u16) -> Result<Number> {
-        let address = self.whole_number(address)?;
-        if self.store.map.is_system_variable(self.store.machine.memory.decode(address)) {
-            return Ok(self.peek_system_variable(address, reached, waiting));
-        }
-        let byte = self.store.machine.peek(address);
-        Ok(self.store.arithmetic.whole(byte.into()))
-    }
-
-    /// STKEND counts the `waiting` values, whether or not they have really been stacked.
-    #[inline(never)]
-    fn peek_system_variable(&mut self, address: u16, reached: Offset, waiting: u16) -> Number {
-        self.publish(reached);
-        let (stkend, top) = (self.store.map.stkend, self.store.get(self.store.map.stkend));
-        let least = self.store.get(self.store.map.stkbot).wrapping_add(waiting.wrapping_mul(NUMBER_LENGTH as u16));
-        self.store.set(stkend, if waiting > 0 { top.max(least) } else { top });
-        let byte = self.store.machine.peek(address);
-        self.store.set(stkend, top);
-        self.store.arithmetic.whole(byte.into())
     }
 }

@@ -85,7 +85,7 @@ impl Evaluator {
 
     #[inline(never)]
     fn assignment(&mut self, (target, value): &(Target, Expr)) -> Result<()> {
-        let destination = self.locate(target)?;
+        let destination = self.locate_assigned(target)?;
         if let Destination::StringArgument(argument) = destination {
             std::hint::cold_path();
             return self.five_bytes(value, b':').and_then(|value| self.store.assign_string_argument(argument, value));
@@ -116,6 +116,18 @@ impl Evaluator {
 
     fn randomize(&mut self, seed: &Num) -> Result<()> {
         self.whole_number(seed).map(|seed| firmware::set_seed(self, seed))
+    }
+
+    /// Finds LET's target. For a variable that is new, DEST points at its name in the line.
+    #[inline(always)]
+    pub(super) fn locate_assigned(&mut self, target: &Target) -> Result<Destination> {
+        let destination = self.locate(target)?;
+        if matches!(destination, Destination::NewNumber(_) | Destination::String { exists: false, .. }) {
+            std::hint::cold_path();
+            let keyword = self.store.meaningful_after(self.address_of(self.run.here.start).wrapping_sub(1));
+            self.store.set(self.store.map.dest, self.store.meaningful_after(keyword));
+        }
+        Ok(destination)
     }
 
     /// Finds what `target` stands for, as the ROM does before it looks at the value.

@@ -4,9 +4,9 @@
 //! that DEFADD points at. Once memory is nearly full, or DEFADD has been set by anything but FN, the program is lowered
 //! again with each node wrapped in a [`Metered`], which does both. It stays so until the next command.
 
+use sinclair_language::number::Number;
 use sinclair_language::report::Report;
 use sinclair_language::syntax::Name;
-use sinclair_language::syntax::tree::Operator;
 
 use super::nodes::{Metered, Num, Str, Target};
 use super::trees::Trees;
@@ -14,7 +14,6 @@ use super::{Evaluator, operators, with_stack};
 use crate::stop::{Flow, Result};
 use crate::store::{Destination, Events, Span};
 use crate::{depth, firmware};
-use sinclair_language::number::Number;
 
 impl Evaluator {
     /// Gives up the short cuts if the time has come. This can be done only between walks.
@@ -50,10 +49,8 @@ impl Evaluator {
                 basic.store.test_peak(depth::of_function(basic.store.arithmetic, *function, operand))?;
                 operators::function(&mut basic.store, *function, operand)
             }
-            power @ Num::Stacked(Operator::Power, _) => {
-                let result = basic.number(power)?;
-                basic.store.test_peak(depth::of_power(result)).and(Ok(result))
-            }
+            // The seed is changed only if there has been room to work it out.
+            Num::Random => basic.store.test_peak(depth::RND).and_then(|()| basic.number(&Num::Random)),
             Num::Rounded(operand, peak) => {
                 let number = basic.number(operand)?;
                 basic.store.test_room(if number.is_small_integer() { 0 } else { usize::from(*peak) }, 0).and(Ok(number))

@@ -16,6 +16,7 @@ mod lower;
 mod metered;
 mod nodes;
 pub(crate) mod operators;
+mod peek;
 mod position;
 mod resume;
 mod snapshot;

@@ -16,6 +16,8 @@ use crate::firmware;
 use crate::stop::Result;
 use crate::store::Value;
 
+/// A hidden number is a marker and five bytes.
+const HIDDEN_LENGTH: usize = 1 + NUMBER_LENGTH;
 /// A program that makes up ever new strings for VAL must not fill the host's memory with their trees.
 const MOST_REMEMBERED: usize = 4096;
 
@@ -32,21 +34,26 @@ pub(super) struct Checked {
 impl Evaluator {
     /// Evaluates the expression at `address`, which has its hidden numbers. Gives the address after it too.
     pub fn evaluate_at(&mut self, address: u16) -> Result<(Value, u16)> {
-        let parameters = self.current_parameters();
-        let parsed = lower::expression(&mut self.store, Text::Memory(address), 0, &parameters);
-        self.store.spend(parsed.cost);
+        let parsed = self.lower_at(address);
         Ok((
             self.nested(address, self.store.column.pick(depth::ANSWER), &parsed.expr)?,
             address.wrapping_add(parsed.end),
         ))
     }
 
+    fn lower_at(&mut self, address: u16) -> Lowered {
+        let parameters = self.current_parameters();
+        let parsed = lower::expression(&mut self.store, Text::Memory(address), 0, &parameters);
+        self.store.spend(parsed.cost);
+        parsed
+    }
+
     /// Evaluates an answer to INPUT.
     pub fn evaluate_text(&mut self, address: u16, wants_string: bool) -> Result<Value> {
-        let text = self.store.bytes_from(address);
-        self.store
-            .test_room(self.room_to_read(&text[..self.store.codes.statement_length(text)], depth::READING_ANSWER), 0)?;
-        let (value, _) = self.evaluate_at(address)?;
+        let parsed = self.lower_at(address);
+        let room = self.room_to_read(self.store.bytes_from(address), &parsed.constant_levels, depth::READING_ANSWER);
+        self.store.test_room(room, 0)?;
+        let value = self.nested(address, self.store.column.pick(depth::ANSWER), &parsed.expr)?;
         if matches!(value, Value::String(_)) == wants_string { Ok(value) } else { Err(Report::Nonsense.into()) }
     }
 
@@ -83,13 +90,14 @@ impl Evaluator {
         let mut bytes = listing::hide_numbers(model, &key.1).map_err(|_| Report::NumberTooBig)?;
         bytes.push(self.store.codes.newline);
         let parameters = self.current_parameters();
-        let Lowered { expr, end, fault, .. } = lower::expression(&mut self.store, Text::Bytes(&bytes), 0, &parameters);
+        let Lowered { expr, end, fault, constant_levels, .. } =
+            lower::expression(&mut self.store, Text::Bytes(&bytes), 0, &parameters);
         if fault.is_some() || bytes.get(usize::from(end)).is_some_and(|&code| code != self.store.codes.newline) {
             return Err(Report::Nonsense.into());
         }
         let checked = Rc::new(Checked {
             cost: text_cost::of_checking(model, &bytes) + text_cost::of_text(model, &bytes),
-            room: self.room_to_read(&bytes, depth::READING_IN_VAL),
+            room: self.room_to_read(&bytes, &constant_levels, depth::READING_IN_VAL),
             bytes,
             expr,
         });
@@ -101,11 +109,26 @@ impl Evaluator {
     }
 
     /// Gives what the syntax check wants free to read the numbers in `text`, now that they have all been hidden.
-    fn room_to_read(&self, text: &[u8], peak: Depth) -> usize {
-        let Some(first) = text.iter().position(|&code| code == self.store.codes.number_marker) else { return 0 };
-        let has_point = charset::code(self.store.family, '.').is_some_and(|point| text[..first].contains(&point));
-        let fraction = if has_point { depth::READING_FRACTION } else { depth::NONE };
-        usize::from(self.store.column.pick(peak) + self.store.column.pick(fraction)) - (1 + NUMBER_LENGTH)
+    fn room_to_read(&self, mut text: &[u8], levels: &[u32], peak: Depth) -> usize {
+        let (codes, column) = (self.store.codes, self.store.column);
+        let code = |character| charset::code(self.store.family, character);
+        let (point, exponent) = ([code('.')], [code('E'), code('e')]);
+        let mut most = 0;
+        for (index, &level) in levels.iter().enumerate() {
+            let Some(marker) = text.iter().position(|&code| code == codes.number_marker) else { break };
+            let last_sign = text[..marker].iter().rev().find(|&&code| !codes.is_digit(code)).copied();
+            let more = match last_sign {
+                Some(_) if exponent.contains(&last_sign) => depth::READING_EXPONENT,
+                Some(_) if point.contains(&last_sign) => depth::READING_FRACTION,
+                _ => depth::NONE,
+            };
+            // This number and those after it were not hidden yet.
+            let unhidden = (levels.len() - index) * HIDDEN_LENGTH;
+            most = most
+                .max((level as usize + usize::from(column.pick(peak) + column.pick(more))).saturating_sub(unhidden));
+            text = text.get(marker + HIDDEN_LENGTH..).unwrap_or_default();
+        }
+        most
     }
 
     /// Evaluates a tree from other text, whose offsets count from `origin`. Endless recursion ends in report 4,

@@ -16,18 +16,26 @@ impl Lowering<'_> {
             tree::Command::List { keyword, stream, line } => Command::List {
                 keyword: *keyword,
                 stream: self.optional(depth::COLUMN, stream),
-                line: self.whole(depth::OPERAND, 0, line),
+                line: self.whole(depth::OPERAND, line),
             },
             tree::Command::Graphic { keyword, colours, operands } => Command::Graphic {
                 keyword: *keyword,
                 colours: colours
                     .iter()
-                    .map(|(colour, value)| (*colour, self.whole(depth::COLOUR_ITEM, 0, value)))
+                    .map(|(colour, value)| {
+                        (*colour, self.rounded(depth::COLOUR_ITEM, 0, depth::ROUNDING_TO_BYTE, value))
+                    })
                     .collect(),
                 operands: operands
                     .iter()
                     .enumerate()
-                    .map(|(index, operand)| self.nth_operand(index, operand))
+                    .map(|(index, operand)| {
+                        self.nth_operand(
+                            index,
+                            if *keyword == Keyword::Draw { depth::ROUNDING_IN_DRAW } else { depth::ROUNDING_PLACE },
+                            operand,
+                        )
+                    })
                     .collect(),
             },
             tree::Command::Tape { keyword, name, part, on_ram_disk } => Command::Tape {
@@ -36,7 +44,7 @@ impl Lowering<'_> {
                 part: self.tape_part(part),
                 on_ram_disk: *on_ram_disk,
             },
-            tree::Command::OnErrGoTo(line) => Command::OnErrGoTo(self.whole(depth::OPERAND, 0, line)),
+            tree::Command::OnErrGoTo(line) => Command::OnErrGoTo(self.whole(depth::OPERAND, line)),
             tree::Command::OnErrContinue => Command::OnErrContinue,
             tree::Command::OnErrReset => Command::OnErrReset,
             tree::Command::Delete { first, last } => Command::Delete {
@@ -51,14 +59,17 @@ impl Lowering<'_> {
         use Keyword::*;
         let lower = |(index, operand): (usize, &tree::Expr)| match (operand, keyword) {
             (tree::Expr::Str(_), _) => self.within(depth::OPERAND, 0, |lowering| lowering.value(operand)),
-            (tree::Expr::Num(number), _) if operands.len() > 1 => Expr::Num(self.nth_operand(index % 2, number)),
-            (tree::Expr::Num(number), Clear | List | LList) => {
-                Expr::Num(self.whole(depth::OPTIONAL_OPERAND, 0, number))
+            (tree::Expr::Num(number), _) if operands.len() > 1 => {
+                Expr::Num(self.nth_operand(index % 2, depth::ROUNDING_TO_BYTE, number))
             }
+            (tree::Expr::Num(number), Clear | List | LList) => Expr::Num(self.optional_operand(number)),
             (tree::Expr::Num(number), Ink | Paper | Flash | Bright | Inverse | Over) => {
-                Expr::Num(self.whole(depth::COLOUR, 0, number))
+                Expr::Num(self.rounded(depth::COLOUR, 0, depth::ROUNDING_TO_BYTE, number))
             }
-            (tree::Expr::Num(number), _) => Expr::Num(self.whole(depth::OPERAND, 0, number)),
+            (tree::Expr::Num(number), Border) => {
+                Expr::Num(self.rounded(depth::OPERAND, 0, depth::ROUNDING_TO_BYTE, number))
+            }
+            (tree::Expr::Num(number), _) => Expr::Num(self.whole(depth::OPERAND, number)),
         };
         operands.iter().enumerate().map(lower).collect()
     }
@@ -66,12 +77,15 @@ impl Lowering<'_> {
     fn items(&mut self, items: &[tree::Item]) -> Box<[Item]> {
         let lower = |item: &tree::Item| match item {
             tree::Item::Value(expr) => Item::Value(self.within(depth::PRINTED, 0, |lowering| lowering.value(expr))),
-            tree::Item::At(row, column) => {
-                Item::At(self.whole(depth::ROW, 0, row), self.whole(depth::COLUMN, 1, column))
+            tree::Item::At(row, column) => Item::At(
+                self.rounded(depth::ROW, 0, depth::ROUNDING_PLACE, row),
+                self.rounded(depth::COLUMN, 1, depth::ROUNDING_PLACE, column),
+            ),
+            tree::Item::Tab(column) => Item::Tab(self.whole(depth::COLUMN, column)),
+            tree::Item::Colour(colour, value) => {
+                Item::Colour(*colour, self.rounded(depth::COLOUR_ITEM, 0, depth::ROUNDING_TO_BYTE, value))
             }
-            tree::Item::Tab(column) => Item::Tab(self.whole(depth::COLUMN, 0, column)),
-            tree::Item::Colour(colour, value) => Item::Colour(*colour, self.whole(depth::COLOUR_ITEM, 0, value)),
-            tree::Item::Stream(stream) => Item::Stream(self.whole(depth::STREAM, 0, stream)),
+            tree::Item::Stream(stream) => Item::Stream(self.rounded(depth::STREAM, 0, depth::ROUNDING_TO_BYTE, stream)),
             tree::Item::Semicolon => Item::Semicolon,
             tree::Item::Comma => Item::Comma,
             tree::Item::Apostrophe => Item::Apostrophe,

@@ -26,7 +26,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn optional(&mut self, level: Depth, expr: &Option<tree::Num>) -> Option<Num> {
-        expr.as_ref().map(|expr| self.whole(level, 0, expr))
+        expr.as_ref().map(|expr| self.whole(level, expr))
     }
 
     pub(super) fn number(&mut self, expr: &tree::Num) -> Num {
@@ -37,7 +37,10 @@ impl Lowering<'_> {
     fn bare_number(&mut self, expr: &tree::Num) -> Num {
         let levels = self.levels;
         match expr {
-            tree::Num::Constant(number) => Num::Constant(*number),
+            tree::Num::Constant(number) => {
+                self.constant_levels.extend((!self.is_statement).then_some(levels.level));
+                Num::Constant(*number)
+            }
             tree::Num::Pi => Num::Constant(self.arithmetic.pi()),
             tree::Num::Bracketed(inner) => self.within(depth::BRACKETS, 0, |lowering| lowering.number(inner)),
             tree::Num::Variable(name) => self.argument(*name).map_or(Num::Variable(*name), Num::Argument),
@@ -115,7 +118,7 @@ impl Lowering<'_> {
     }
 
     fn whole_operand(&mut self, expr: &tree::Num) -> Num {
-        self.within(depth::OPERATOR, 0, |lowering| lowering.rounded(expr, depth::ROUNDING_IN_FUNCTION))
+        self.rounded(depth::OPERATOR, 0, depth::ROUNDING_IN_FUNCTION, expr)
     }
 
     fn string_operand(&mut self, expr: &tree::Str) -> Box<Str> {
@@ -135,21 +138,22 @@ impl Lowering<'_> {
 
     fn arguments(&mut self, arguments: &[tree::Num]) -> Box<[Num]> {
         match arguments {
-            [first, second] => {
-                Box::new([self.whole(depth::FIRST_ARGUMENT, 0, first), self.whole(depth::SECOND_ARGUMENT, 1, second)])
-            }
+            [first, second] => Box::new([
+                self.rounded(depth::FIRST_ARGUMENT, 0, depth::ROUNDING_PLACE, first),
+                self.rounded(depth::SECOND_ARGUMENT, 1, depth::ROUNDING_PLACE, second),
+            ]),
             _ => arguments.iter().map(|operand| self.whole_operand(operand)).collect(),
         }
     }
 
     pub(super) fn element(&mut self, element: &tree::Element) -> Element {
-        let subscripts = element.subscripts.iter().map(|subscript| self.whole(depth::SUBSCRIPT, 0, subscript));
+        let subscripts = element.subscripts.iter().map(|subscript| self.whole(depth::SUBSCRIPT, subscript));
         Element { array: element.array, subscripts: subscripts.collect() }
     }
 
     fn subscript(&mut self, level: Depth, subscript: &tree::Subscript) -> Subscript {
         match subscript {
-            tree::Subscript::Index(index) => Subscript::Index(self.whole(level, 0, index)),
+            tree::Subscript::Index(index) => Subscript::Index(self.whole(level, index)),
             tree::Subscript::Range(first, last) => {
                 Subscript::Range(self.optional(level, first), self.optional(level, last))
             }
@@ -188,7 +192,6 @@ fn peak_of_number(expr: &tree::Num) -> Depth {
     use tree::Num::*;
     match expr {
         Pi => depth::PI,
-        Random => depth::RND,
         CompareStrings(..) => depth::STRING_COMPARISON,
         Code(_) | Len(_) | Peek(..) | Usr(..) | Udg(_) | Firmware(Keyword::In, _) => depth::WHOLE_RESULT,
         Firmware(..) => depth::PLACE_RESULT,

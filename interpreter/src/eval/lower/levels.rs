@@ -16,7 +16,7 @@ const TALLEST: u32 = 128;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Levels {
     /// The ROM has this many bytes on the Z80's stack.
-    level: u32,
+    pub level: u32,
     /// The metered nodes above have already counted this many of them.
     counted: u32,
     /// This many values wait on the calculator stack.
@@ -72,22 +72,29 @@ impl Lowering<'_> {
         }
     }
 
-    /// Lowers a number that is then rounded, which takes `peak`.
-    pub(super) fn rounded(&mut self, expr: &tree::Num, peak: Depth) -> Num {
-        if !self.is_metered {
-            return self.number(expr);
-        }
+    /// Lowers a number that lies as `within` says and is then rounded, which takes `peak`.
+    pub(super) fn rounded(&mut self, depth: Depth, waiting: u16, peak: Depth, expr: &tree::Num) -> Num {
         let peak = self.column.pick(peak);
-        self.node(depth::NONE, Num::Metered, |lowering| Num::Rounded(lowering.number(expr).into(), peak))
+        self.within(depth, waiting, |lowering| match lowering.is_metered {
+            true => {
+                lowering.node(depth::NONE, Num::Metered, |lowering| Num::Rounded(lowering.number(expr).into(), peak))
+            }
+            false => lowering.number(expr),
+        })
     }
 
-    /// Lowers a whole number that is an operand of a statement, a subscript or an end of a slice.
-    pub(super) fn whole(&mut self, level: Depth, waiting: u16, expr: &tree::Num) -> Num {
-        self.within(level, waiting, |lowering| lowering.rounded(expr, depth::ROUNDING))
+    /// Lowers a number that is rounded in the usual way, such as a line's number or a subscript.
+    pub(super) fn whole(&mut self, depth: Depth, expr: &tree::Num) -> Num {
+        self.rounded(depth, 0, depth::ROUNDING, expr)
+    }
+
+    /// Lowers the operand of a statement that may go without one.
+    pub(super) fn optional_operand(&mut self, expr: &tree::Num) -> Num {
+        self.rounded(depth::OPTIONAL_OPERAND, 0, depth::ROUNDING_OPTIONAL, expr)
     }
 
     /// Lowers the operand of a statement that has several, after `index` others.
-    pub(super) fn nth_operand(&mut self, index: usize, expr: &tree::Num) -> Num {
-        self.whole(if index == 0 { depth::FIRST_OF_PAIR } else { depth::OPERAND }, index as u16, expr)
+    pub(super) fn nth_operand(&mut self, index: usize, peak: Depth, expr: &tree::Num) -> Num {
+        self.rounded(if index == 0 { depth::FIRST_OF_PAIR } else { depth::OPERAND }, index as u16, peak, expr)
     }
 }

@@ -31,6 +31,8 @@ pub(super) struct Lowered {
     /// Its text accounts for this many T-states.
     pub cost: u32,
     pub fault: Option<Fault>,
+    /// For each number in its text, this has the bytes that it adds to the Z80's stack by then.
+    pub constant_levels: Vec<u32>,
 }
 
 /// Where some text is to be read from.
@@ -54,8 +56,9 @@ pub(super) fn expression(store: &mut Store, text: Text, offset: Offset, paramete
     let (model, bytes) = (store.model(), text.bytes(&store.machine));
     let parsed = syntax::expression(model, &mut store.names, bytes, offset);
     let cost = text_cost::of_text(model, &bytes[..usize::from(parsed.end.wrapping_sub(offset))]);
-    let expr = Lowering::new(store, parameters).value(&parsed.expr);
-    Lowered { expr, end: parsed.end, cost, fault: parsed.fault }
+    let mut lowering = Lowering::new(store, parameters);
+    let expr = lowering.value(&parsed.expr);
+    Lowered { expr, end: parsed.end, cost, fault: parsed.fault, constant_levels: lowering.constant_levels }
 }
 
 /// Parses and lowers the statements at the start of `text`, the first of which lies at `first`.
@@ -91,6 +94,7 @@ struct Lowering<'a> {
     levels: Levels,
     is_metered: bool,
     is_statement: bool,
+    constant_levels: Vec<u32>,
 }
 
 impl<'a> Lowering<'a> {
@@ -104,6 +108,7 @@ impl<'a> Lowering<'a> {
             levels: Levels::default(),
             is_metered,
             is_statement: false,
+            constant_levels: Vec::new(),
         }
     }
 
@@ -126,15 +131,15 @@ impl<'a> Lowering<'a> {
             tree::Action::GoTo(line) => self.jump(line, Action::GoToLine, Action::GoTo),
             tree::Action::GoSub(line) => self.jump(line, Action::GoSubLine, Action::GoSub),
             tree::Action::Return => Action::Return,
-            tree::Action::Run(line) => Action::Run(self.whole(depth::OPTIONAL_OPERAND, 0, line)),
+            tree::Action::Run(line) => Action::Run(self.optional_operand(line)),
             tree::Action::Continue => Action::Continue,
             tree::Action::Stop => Action::Stop,
             tree::Action::Read(targets) => Action::Read(targets.iter().map(|target| self.target(target)).collect()),
-            tree::Action::Restore(line) => Action::Restore(self.whole(depth::OPTIONAL_OPERAND, 0, line)),
-            tree::Action::Poke(operands) => {
-                Action::Poke(Box::new([0, 1].map(|index| self.nth_operand(index, &operands[index]))))
-            }
-            tree::Action::Randomize(seed) => Action::Randomize(self.whole(depth::OPTIONAL_OPERAND, 0, seed)),
+            tree::Action::Restore(line) => Action::Restore(self.optional_operand(line)),
+            tree::Action::Poke(operands) => Action::Poke(Box::new(
+                [0, 1].map(|index| self.nth_operand(index, depth::ROUNDING_TO_BYTE, &operands[index])),
+            )),
+            tree::Action::Randomize(seed) => Action::Randomize(self.optional_operand(seed)),
             tree::Action::Command(command) => Action::Command(Box::new(self.command(command))),
             tree::Action::Overlong(action) => Action::Overlong(Box::new(self.action(action))),
             tree::Action::Nonsense(before) => Action::Nonsense(self.values(before)),
@@ -143,7 +148,7 @@ impl<'a> Lowering<'a> {
 
     /// A constant line is rounded once, here.
     fn jump(&mut self, line: &tree::Num, fixed: fn(u16) -> Action, computed: fn(Num) -> Action) -> Action {
-        match self.whole(depth::OPERAND, 0, line) {
+        match self.whole(depth::OPERAND, line) {
             Num::Constant(number) if let Some(line) = self.arithmetic.round_unsigned(number) => fixed(line),
             line => computed(line),
         }
@@ -168,7 +173,7 @@ impl<'a> Lowering<'a> {
     fn sizes(&mut self, element: &tree::Element) -> Element {
         let sizes = (0..).zip(&element.subscripts).map(|(index, size): (u16, _)| {
             let earlier = depth::LATER_SIZE.map(|bytes| bytes.saturating_mul(index.min(u8::MAX.into())));
-            self.within(earlier, 0, |lowering| lowering.whole(depth::FIRST_SIZE, 0, size))
+            self.within(earlier, 0, |lowering| lowering.whole(depth::FIRST_SIZE, size))
         });
         Element { array: element.array, subscripts: sizes.collect() }
     }

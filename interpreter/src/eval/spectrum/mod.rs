@@ -118,7 +118,7 @@ fn execute_plain(basic: &mut Evaluator, keyword: Keyword, operands: &[Expr]) -> 
         }
         (Beep, [Expr::Num(seconds), Expr::Num(pitch)]) => {
             let [seconds, pitch] = basic.numbers([seconds, pitch])?;
-            basic.store.test_peak(depth::BEEP)?;
+            basic.store.test_peak(depth::of_beep(pitch))?;
             beeper::beep(basic, seconds, pitch)
         }
         (Out, [Expr::Num(port), Expr::Num(value)]) => {
@@ -157,7 +157,7 @@ fn draw(basic: &mut Evaluator, keyword: Keyword, colours: &[(Keyword, Num)], ope
         }
         [x, y, third] => {
             let [x, y, third] = basic.numbers([x, y, third])?;
-            basic.store.test_peak(if keyword == Circle { depth::CIRCLE } else { depth::ARC })?;
+            basic.store.test_peak(depth::of_curve(keyword, third))?;
             let curve = if keyword == Circle { curves::circle } else { curves::arc };
             curve(basic, Point { x, y }, third)
         }

@@ -79,5 +79,7 @@ fn ask(basic: &mut Evaluator, target: &Target, is_line: bool) -> Result<()> {
     let answer = items::ask(basic, target.is_string(), is_line)?;
     let value =
         if is_line { Value::String(answer) } else { basic.evaluate_text(answer.address, target.is_string())? };
-    basic.store.assign(destination, value)
+    basic.deeper(if is_line { depth::IN_INPUT / 2 } else { depth::IN_INPUT }, |basic| {
+        basic.store.assign(destination, value)
+    })
 }
