@@ -1,0 +1,1 @@
+"""The makers of programs for generate.py."""
