@@ -3,20 +3,19 @@
 use crate::timex::VideoMode;
 use crate::{Clock, Family, Frame, Machine};
 
-const BITMAP: u16 = 0x4000;
-const ATTRIBUTES: u16 = 0x5800;
+const BITMAP_LENGTH: usize = 0x1800;
 const FLASH: u8 = 0x80;
 
 #[doc(hidden)]
 impl Machine {
     /// Gives a Spectrum's dots, in the order that they lie in memory.
     pub fn bitmap(&self) -> &[u8] {
-        self.memory.slice(BITMAP, usize::from(ATTRIBUTES - BITMAP))
+        &self.shown_screen()[..BITMAP_LENGTH]
     }
 
     /// Gives the colours of a Spectrum's 768 cells.
     pub fn attributes(&self) -> &[u8] {
-        self.memory.slice(ATTRIBUTES, 24 * 32)
+        &self.shown_screen()[BITMAP_LENGTH..][..24 * 32]
     }
 
     /// Says whether the picture comes from anything but the usual display file and character set.

@@ -3,6 +3,7 @@
 mod case;
 mod observe;
 mod play;
+mod snapshot128;
 
 use serde_json::{Value, json};
 use sinclair_interpreter::{Budget, Content, Interpreter, Program, Script, Settings};

@@ -3,9 +3,11 @@
 //! Each row of the file has a statement, and what the ROM did: its report, its time, and the number and SHA-1 of its
 //! writes to the sound chip, each as a register and a value.
 
+use std::ops::ControlFlow;
+
 use serde_json::{Value, json};
-use sinclair_interpreter::{Budget, Content, Interpreter, Program, Script, Settings};
-use sinclair_machine::{Device, Model, SoundEvent};
+use sinclair_interpreter::{Budget, Content, Context, Deadline, Host, Interpreter, Program, Script, Settings};
+use sinclair_machine::{Device, Family, Keys, Model, SoundEvent};
 
 use crate::observe::digest;
 
@@ -22,6 +24,30 @@ impl Device for Writes {
         if let SoundEvent::Chip { register: register @ ..SOUND_REGISTERS, value } = sound {
             self.0.extend([register, value]);
         }
+    }
+}
+
+#[test]
+fn break_stops_an_endless_piece_and_silences_the_chip() {
+    struct BreakAfterASecond;
+    impl Host for BreakAfterASecond {
+        fn deadline(&self, context: &Context) -> Deadline {
+            let is_pressed = context.machine.keyboard.down() != Keys::NONE;
+            Deadline { time: if is_pressed { u64::MAX } else { Model::Zx128.hz() }, ..Deadline::NEVER }
+        }
+
+        fn tick(&mut self, context: &mut Context) -> ControlFlow<()> {
+            context.machine.keyboard.hold(Keys::breaking(Family::Spectrum));
+            ControlFlow::Continue(())
+        }
+    }
+    for string in ["9c)", ")"] {
+        let program = Program::from_text(&format!("10 PLAY \"{string}\"\n"), Some(Model::Zx128)).unwrap();
+        let mut interpreter = Interpreter::new(&Settings::new(Model::Zx128), BreakAfterASecond);
+        interpreter.start(&Content::Listing(program)).unwrap();
+        interpreter.run(Budget { statements: None, seconds: Some(1.5) });
+        assert_eq!(interpreter.report().unwrap().text, "L BREAK into program, 10:1");
+        assert_eq!(interpreter.machine().sound_chip()[7..11], [0xFF, 0, 0, 0]);
     }
 }
 
