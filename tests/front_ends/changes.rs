@@ -40,11 +40,19 @@ fn what_scrolled_away_or_was_cleared_is_compared() {
 }
 
 #[test]
+fn a_pause_that_no_longer_waits_is_caught() {
+    let folder = recorded("# machine: zx48\n10 PAUSE 0", "key a");
+    folder.write("a.bas", "# machine: zx48\n10 PAUSE 1");
+    assert!(test(&folder, "test", 1).contains("pause for a key"));
+}
+
+#[test]
 fn sounds_are_compared_as_notes() {
     let changes = [("1,0", "1,1", "beep C#4 for 0.99"), (".5,", ".4,", "A4 for 0.40"), ("BEEP .5,9", "CLS", "beep A4")];
     assert_caught("zx48", "10 BEEP 1,0: BEEP .5,9", &changes);
     let changes = [("0,251", "0,224", "chip B4"), ("8,15", "8,9", "8=9"), ("60", "90", "for about 1.4")];
     assert_caught("ts2068", "10 SOUND 0,251;7,62;8,15: PAUSE 60: SOUND 8,0", &changes);
+    assert_caught("zx128", "10 PLAY \"cde\"", &[("cde", "cdf", "chip F"), ("cde", "cd7e", "for about")]);
     let code = "10 FOR i=0 TO 14: READ b: POKE 40000+i,b: NEXT i: RANDOMIZE USR 40000\n\
                 20 DATA 14,200,62,7,238,16,211,254,6,100,16,254,13,32,245\n5 POKE 40015,201";
     assert_caught("zx48", code, &[("6,100", "6,200", "speaker "), ("14,200", "14,100", "speaker ")]);

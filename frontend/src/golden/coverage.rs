@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
 use anyhow::Result;
-use sinclair_interpreter::{Budget, End, Host, Interpreter, Statement};
+use sinclair_interpreter::{Budget, End, Host, Interpreter, Program, Statement};
 
 use crate::source::Source;
 
@@ -59,7 +59,9 @@ impl Coverage {
         {
             let (place, starts_line) = (statement.position(), statement.starts_line());
             let mut line = self.lines.range_mut((place.0, None)..=(place.0, Some(usize::MAX))).next().map(|it| it.1);
-            let role = *roles.entry((place, depth)).or_insert_with(|| role(&statement, line.as_deref()));
+            let role = *roles
+                .entry((place, depth))
+                .or_insert_with(|| role(&statement, &interpreter.program(), line.as_deref()));
             let seconds = budget.seconds.map(|most| most - interpreter.seconds());
             end = interpreter.run(Budget { statements: Some(1), seconds });
 
@@ -143,9 +145,10 @@ fn totals<'a>(lines: impl Iterator<Item = &'a Line> + Clone) -> [(usize, usize);
     [lines.map(|line| line.runs).fold((0, 0), tally), branches.fold((0, 0), tally)]
 }
 
-fn role(statement: &Statement, line: Option<&Line>) -> Role {
+fn role(statement: &Statement, program: &Program, line: Option<&Line>) -> Role {
     let (text, span) = statement.text();
-    if line.is_none_or(|line| code(&line.text).trim() != code(&text).trim()) {
+    let stored = program.lines().find(|stored| stored.number() == statement.position().0);
+    if line.zip(stored).is_none_or(|(line, stored)| code(&line.text) != code(&stored.text())) {
         Role::Foreign
     } else if count_ifs(&text[span.clone()]) > 0 {
         Role::If(count_ifs(&text[..span.start]))

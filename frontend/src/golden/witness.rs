@@ -18,6 +18,8 @@ const MOST_LISTED: usize = 200;
 const LONGEST_LINE: usize = 1000;
 /// Only this many bytes are held back to see whether they repeat the last lap of a loop.
 const LONGEST_LAP: usize = 1 << 14;
+/// A loop that waits may pause for up to this many frames on each lap, and its laps are not counted.
+const SHORT_PAUSE: u64 = 10;
 
 pub struct Witness {
     pub script: Script,
@@ -43,6 +45,7 @@ pub struct Witness {
     scrolled: Option<Sha1>,
     /// The count of statements when the machine last asked for typing.
     asked_at: Option<u64>,
+    last_pause: Option<Option<u64>>,
 }
 
 impl Witness {
@@ -63,6 +66,7 @@ impl Witness {
             last_display: Vec::new(),
             scrolled: None,
             asked_at: None,
+            last_pause: None,
         }
     }
 
@@ -166,8 +170,11 @@ impl Host for Witness {
         match event {
             Event::Clear => drop(self.view(machine, "cleared", false)),
             Event::Beep => drop(self.view(machine, "beep", false)),
-            Event::Pause(Some(frames)) if frames > 1 => drop(self.view(machine, &format!("pause {frames}"), true)),
-            Event::Pause(_) => drop(self.view(machine, "pause", false)),
+            Event::Pause(frames) => {
+                let is_repeated = self.last_pause.replace(frames) == Some(frames);
+                let occasion = frames.map_or("pause for a key".to_owned(), |frames| format!("pause {frames}"));
+                self.view(machine, &occasion, !is_repeated || frames.is_none_or(|frames| frames > SHORT_PAUSE));
+            }
             Event::Scroll => {
                 let screen = Screen::of(machine, Format::LATEST).hash().digest().bytes();
                 self.scrolled.get_or_insert_default().update(&screen);
