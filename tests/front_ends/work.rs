@@ -247,8 +247,19 @@ fn control_codes_from_a_file_or_its_name_are_shown_as_text() {
     folder.write("m.bas", format!("# machine: {ESCAPES}\n10 PRINT 1\n"));
     let named = if cfg!(unix) { format!("{ESCAPES}.bas") } else { "n.bas".to_owned() };
     folder.write(&named, "10 PRINT 1/0\n");
-    let commands =
-        ["list", "list --blocks", "run --headless", "run --json", "renumber", "test --update", "test", "list a.bas"];
+    assert!(folder.succeeds("list a.bas", "").stdout.contains("# name: \\u001b]0;PWN"));
+    let commands = [
+        "list",
+        "list --blocks",
+        "check",
+        "check --json",
+        "run --headless",
+        "run --json",
+        "renumber",
+        "test --update",
+        "test",
+        "list a.bas",
+    ];
     for (command, file) in commands.iter().flat_map(|command| ["a.bas", "m.bas", &named].map(|file| (command, file))) {
         let ran = folder.sinclair(&format!("{command} {file}"), "");
         let shown = ran.stdout + &ran.stderr;
