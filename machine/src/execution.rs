@@ -4,6 +4,8 @@
 //! 16384-32767, and in the 128's odd banks, while it draws. Delays to other cycles are left out. A ZX81's interrupts
 //! only make the picture, which the clock's stretch accounts for, so none is raised.
 
+use std::num::NonZeroU32;
+
 use rustzx_z80::Z80Bus;
 
 use crate::memory::TOP_BANK;
@@ -161,7 +163,8 @@ struct Bus<'a> {
     machine: &'a mut Machine,
     /// When the ULA starts on this frame's first line of pixels. Never, on a ZX81.
     picture_start: Option<u64>,
-    line_length: u32,
+    picture_length: u64,
+    line_length: NonZeroU32,
     /// An address is contended if these of its lines make `CONTENDED`.
     contention_mask: u16,
     /// A bit for each 8K that is just RAM: no echo, no paging and no contention. It spares most cycles those checks.
@@ -179,8 +182,9 @@ impl<'a> Bus<'a> {
             Family::Zx81 => 0,
             Family::Spectrum => 0xF0 & !machine.timex.bank_select,
         };
-        let line_length = model.line_length();
-        let mut bus = Self { machine, picture_start, line_length, contention_mask: TOP_BANK, plain, opcodes: 0 };
+        let line_length = NonZeroU32::new(model.line_length()).expect("a line takes time");
+        let (picture_length, contention_mask) = (192 * u64::from(line_length.get()), TOP_BANK);
+        let mut bus = Self { machine, picture_start, picture_length, line_length, contention_mask, plain, opcodes: 0 };
         bus.follow_paging();
         bus
     }
@@ -201,7 +205,7 @@ impl<'a> Bus<'a> {
 
     fn contend(&mut self, picture_start: u64) {
         let time = self.machine.clock.now().wrapping_sub(picture_start);
-        if time < 192 * u64::from(self.line_length)
+        if time < self.picture_length
             && let along @ ..128 = time as u32 % self.line_length
         {
             self.machine.clock.work(6_u32.saturating_sub(along % 8));
