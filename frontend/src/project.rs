@@ -65,8 +65,9 @@ impl Project {
         Self { name, text, ..Self::default() }
     }
 
-    /// Makes a project of a program that was opened from `file`. A listing keeps its own text if that says it all.
-    pub fn of(source: &Source, file: &NamedFile) -> Result<Self> {
+    /// Makes a project of a program that has been opened. A listing keeps its own text if that says it all. Only a
+    /// snapshot needs the `file` that it came from.
+    pub fn of(source: &Source, file: impl FnOnce() -> Result<NamedFile>) -> Result<Self> {
         let name = format!("{}.bas", source::stem(&source.file));
         let Content::Tape(tape) = &source.content else {
             let own = source.text.iter().filter(|text| !text.1.is_page).map(|text| text.0.replace("\r\n", "\n"));
@@ -80,12 +81,26 @@ impl Project {
         if tape.snapshot().is_none() {
             project.medium = Some(NamedFile::new("tape.tzx", tape.to_tzx(&source.name)));
         } else {
+            let file = file()?;
             let entries = OpenOptions::default().entries(&file.name, &file.data)?;
             project.program =
                 entries.iter().position(|entry| source.file.ends_with(&entry.file)).map(|index| index + 1);
-            project.medium = Some(file.clone());
+            project.medium = Some(file);
         }
         Ok(project)
+    }
+
+    /// Copies from `disk` the files that the text includes.
+    pub fn with_included(mut self, disk: &Disk) -> Result<Self> {
+        for include in self.source()?.with_includes(disk)?.includes() {
+            self.disk.push(NamedFile::new(&include.file, disk.read(&include.file)?));
+        }
+        Ok(self)
+    }
+
+    /// Gives the program with the files that it includes, ready to be written as a tape.
+    pub fn whole(&self) -> Result<Source> {
+        self.source()?.with_includes(&self.setup(|_| {})?.disk)
     }
 
     /// Reads the text alone. Rows that cannot be read are left in its listing's `errors`.
@@ -162,7 +177,7 @@ mod tests {
 
     fn project_of(name: &str, bytes: &[u8]) -> Project {
         let source = OpenOptions::default().open(name, bytes).unwrap();
-        Project::of(&source, &NamedFile::new(name, bytes.to_vec())).unwrap()
+        Project::of(&source, || Ok(NamedFile::new(name, bytes.to_vec()))).unwrap()
     }
 
     #[test]

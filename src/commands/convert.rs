@@ -1,5 +1,7 @@
 //! `sinclair convert`: between text, `.p`, `.tap`, `.tzx` and sound. It names whatever the new file cannot hold.
 
+mod page;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -19,6 +21,7 @@ Examples:
   sinclair convert game.p game.bas                   to text that loses nothing
   sinclair convert game.bas game.tap --autostart 10  to a tape that starts by itself
   sinclair convert game.bas game.wav                 to sound that a real machine can load
+  sinclair convert game.bas game.html                to a web page that plays it
   sinclair convert side-a.flac side-a.tzx            everything that a cassette holds
   sinclair convert library.tzx one.tap --program 3   one program, with the blocks that follow it";
 
@@ -29,7 +32,7 @@ pub struct Args {
     /// A listing, web page, tape, recording, snapshot or zip
     input: PathBuf,
 
-    /// The file to write. A .bin, .scr or .png takes that file off a tape. Otherwise .bas or .txt for text, or .p, .81, .tap, .tzx or .wav
+    /// The file to write. A .bin, .scr or .png takes that file off a tape. Otherwise .bas or .txt for text, or .p, .81, .tap, .tzx, .wav or .html
     output: PathBuf,
 
     /// Make the program start by itself at this line
@@ -69,9 +72,11 @@ pub fn execute(args: Args) -> Result<ExitCode> {
     }
     let outputs = Outputs::new(args.overwrite, [&args.input].into_iter().chain(&args.source.patch));
     let name = args.output.display().to_string();
-    // A text keeps its `# include:` rows, and any other form takes in the files.
-    if !["bas", "txt"].contains(&extension(&name).as_str()) {
-        source = source.with_includes(&Disk::new(Some(folder::open(folder::of(&args.input)))))?;
+    let disk = Disk::new(Some(folder::open(folder::of(&args.input))));
+    // A text keeps its `# include:` rows, as does the one in a page. Any other form takes in the files.
+    let is_page = ["html", "htm"].contains(&extension(&name).as_str());
+    if !is_page && !["bas", "txt"].contains(&extension(&name).as_str()) {
+        source = source.with_includes(&disk)?;
     }
     if Source::can_extract(&name) {
         let kind = if extension(&name) == "png" { Kind::Png } else { Kind::Unmarked };
@@ -80,7 +85,11 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     ensure!(args.file.is_none(), "--file is for taking out a .bin, .scr or .png; --program chooses a program");
-    save(&source, args.source.program.is_some(), &args.output, outputs)?;
+    if is_page {
+        page::save(&source, &args.input, &disk, &args.output, outputs)?;
+    } else {
+        save(&source, args.source.program.is_some(), &args.output, outputs)?;
+    }
     if source.text.is_some() || args.source.patch.is_some() {
         for finding in source.findings()?.iter().filter(|finding| finding.severity == Severity::Error) {
             let (file, model, Finding { line, message, .. }) = (&source.file, source.model, finding);

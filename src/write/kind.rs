@@ -26,6 +26,7 @@ pub enum Kind {
     Lcov,
     SurveyPage,
     SurveyResults,
+    Page,
     /// A tape file with these contents.
     Tape(Tape),
     /// A listing, a printout or other bytes that bear no mark of ours.
@@ -49,6 +50,7 @@ impl Kind {
             Self::Lcov => old.starts_with(b"TN:") && text().contains("\nend_of_record"),
             Self::SurveyPage => old.starts_with(b"<!DOCTYPE") && text().contains("<title>Sinclair survey</title>"),
             Self::SurveyResults => old.starts_with(b"{\n  \"seed\": ") && text().contains("\n  \"programs\": ["),
+            Self::Page => old.starts_with(b"<!doctype") && text().contains(r#"name="generator" content="sinclair""#),
             Self::Tape(new) => holds_the_same_files(old, new),
             Self::Unmarked => false,
         }
@@ -73,6 +75,7 @@ impl Kind {
             Self::Lcov => "is not an LCOV tracefile",
             Self::Junit => "is not an earlier test report",
             Self::SurveyPage | Self::SurveyResults => "is not from an earlier survey",
+            Self::Page => "is not an exported program",
             Self::Tape(_) => "is not a tape of the same files",
             Self::Trace | Self::Unmarked => "holds something else",
         }

@@ -4,6 +4,8 @@ mod case;
 mod observe;
 mod play;
 mod snapshot128;
+#[cfg(feature = "page")]
+mod webassembly;
 
 use serde_json::{Value, json};
 use sinclair_interpreter::{Budget, Content, Interpreter, Program, Script, Settings};
