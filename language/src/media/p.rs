@@ -26,7 +26,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Tape, TapeError> {
     // A name can pass for system variables, so it counts unless the image is sound without it.
     let named = split_name(bytes).filter(|&(_, image)| match is_sound(image) {
         true => !is_sound(bytes),
-        false => check(bytes, 0).is_err() && check(image, 0).is_ok(),
+        false => check(bytes, 0).is_err() && check(image, 0).is_ok() && !zx80::is_image(bytes),
     });
     let Some((mut name, mut rest)) = named else {
         return check(bytes, 0).map(|()| Tape::new(Family::Zx81, vec![bytes.to_vec()]));

@@ -66,6 +66,13 @@ fn a_p81_file_may_have_names_of_any_length_and_several_programs() {
 }
 
 #[test]
+fn the_first_byte_of_a_zx80_program_is_no_name() {
+    let mut image = [&[255, 0, 0, 0, 0, 0, 0, 0, 0x97, 0x40, 0x98, 0x40, 0x98, 0x40][..], &[0; 137]].concat();
+    image.push(0x80);
+    assert_eq!(Tape::from_p(&image).unwrap_err().cause, zx80::NOT_RUN);
+}
+
+#[test]
 fn a_t81_file_has_programs_with_or_without_names_between_silences() {
     let image = tape(Model::Zx81).to_p().unwrap();
     let entry =
