@@ -19,7 +19,7 @@ pub(super) fn call(store: &mut Store, routine: Assignment) -> Result<()> {
     match routine {
         Assignment::Class01 => find_destination(store),
         Assignment::Let => assign(store),
-        Assignment::LNewNumber => fill_number(store, store.cpu().hl.wrapping_add(2), store.cpu().a().into()),
+        Assignment::LNewNumber => fill_number(store, store.cpu().hl.wrapping_add(1), store.cpu().a().into()),
     }
 }
 

@@ -44,5 +44,5 @@ routines! {
     Let "LET" { zx81: 0x1321, zx48: 0x2AFF, ts2068: 0x2EBD } time: 900,
         "Unstacks a value to the variable that those three describe.";
     LNewNumber "L-SPACES+8" { zx48: 0x2B31, ts2068: 0x2EEF } time: 900,
-        "Unstacks a number to a new variable of A bytes, with its name at DEST, in room that starts two bytes after HL.";
+        "Unstacks a number to a new variable of A bytes, with its name at DEST, in room that starts just after HL.";
 }
