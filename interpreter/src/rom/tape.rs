@@ -73,8 +73,6 @@ fn save_block(system: &mut System<impl Reentry>, flag: u8, place: Span) -> Resul
         let file = media::Tape::new(Family::Spectrum, blocks).to_tap().unwrap_or_default();
         system.host.save(&format!("{}.tap", name.trim_end()), &file);
     }
-    // The last colour of the stripes is left in BC, where USR takes its result from.
-    system.store.machine.cpu.bc = DATA_LEVELS[1].into();
     system.wait(system.store.model().frame_length())?;
     enable_interrupts(system)
 }
