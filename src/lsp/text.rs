@@ -22,7 +22,7 @@ impl Text {
     }
 
     pub fn document(&self) -> &Document {
-        let (model, notation) = named_form(&self.uri.to_string());
+        let (model, notation) = named_form(self.uri.as_ref());
         self.document.get_or_init(|| Document::new(&self.content, model, notation))
     }
 
