@@ -61,9 +61,9 @@ pub(super) fn join(rows: &[Row]) -> Joined {
         let number = numbered(&first.text).filter(|_| shape::mistyped_number(&first.text).is_none());
         let (count, cut) = number.map_or((0, Cut::AtSpace), |line| wrapping.choose(at, line.number));
         let mut line = Growing::new(first);
-        for next in at + 1..=at + count {
-            let (start, was_quoted) = (rows[next].place().start, line.is_quoted());
-            let is_clean_cut = !line.row.text.ends_with(' ') && !rows[next].text[wrapping.indent..].starts_with(' ');
+        for (next, row) in (at + 1..).zip(&rows[at + 1..=at + count]) {
+            let (start, was_quoted) = (row.place().start, line.is_quoted());
+            let is_clean_cut = !line.row.text.ends_with(' ') && !row.text[wrapping.indent..].starts_with(' ');
             let has_space = wrapping.add(&mut line, next, cut);
             joined.joins.push(start);
             if was_quoted && is_clean_cut && !wrapping.is_certain {
