@@ -98,7 +98,7 @@ fn nothing_passes_by_being_skipped() {
         ("10 PRINT 1", "# machin: zx81", "a.script:1: machin: there is no such setting; did you mean machine?"),
         ("10 PRINT 1", "# Note: any\n# speed: 2", "a.script:2: speed: there is no such setting"),
         ("10 LOAD \"none\"", "", "LOAD found nothing"),
-        ("10 RANDOMIZE USR 5", "", "ROM address 5"),
+        ("10 RANDOMIZE USR 12000", "", "ROM address 12000"),
         ("10 INPUT a$", "type é", "can't type"),
     ] {
         folder.write("a.bas", program);

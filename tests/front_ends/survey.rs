@@ -14,7 +14,7 @@ fn surveyed() -> Folder {
         "ports.bas",
         "# machine: zx48\n10 IF IN 61438=191 OR IN 61438=255 THEN GO TO 10\n20 INPUT a,a$: PAUSE 0",
     );
-    folder.write("rom.bas", "# machine: zx48\n10 RANDOMIZE USR 14500");
+    folder.write("rom.bas", "# machine: zx48\n10 RANDOMIZE USR 12000");
     folder.write(
         "page.md",
         "# A page\n\nTimex/Sinclair 1000\n\n## Source Code\n\n```\n10 LET A=1 20 LET B=2 30 IF AB THEN STOP\n```\n",
@@ -49,7 +49,7 @@ fn every_program_gets_its_outcome_and_a_second_run_is_the_same() {
         ("loop.bas", "machine", json!(["zx81"])),
         ("ports.bas", "outcome", json!(["finished"])),
         ("ports.bas", "hardware", json!([["keyboard port"]])),
-        ("rom.bas", "address", json!([14500])),
+        ("rom.bas", "address", json!([12000])),
         ("rom.bas", "outcome", json!(["rom"])),
         ("page.md", "outcome", json!(["damaged"])),
         ("page.md", "line", json!([30])),
