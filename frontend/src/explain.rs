@@ -103,5 +103,8 @@ pub fn hardware_warnings(machine: &Machine) -> Vec<String> {
         )
     });
     let paper = machine.printer.is_out_of_paper().then(|| "the printer ran out of paper".to_owned());
-    rom.into_iter().chain(paper).collect()
+    let lost = machine.centronics.overflow.count;
+    let centronics =
+        (lost > 0).then(|| format!("the Centronics port's output is too long, and lacks its last {lost} bytes"));
+    rom.into_iter().chain(paper).chain(centronics).collect()
 }

@@ -60,12 +60,14 @@ pub struct Disk {
     batch: Vec<Vec<u8>>,
     /// These files, by their names in lower case, stand in for the folder's own.
     pinned: BTreeMap<String, Option<File>>,
-    /// During a recording, each name that has been looked up: what it gave at first, and whether it was for a load.
-    looked_up: Option<RefCell<BTreeMap<String, (Option<File>, bool)>>>,
+    /// During a recording, this has each name that has been looked up.
+    looked_up: Option<RefCell<BTreeMap<String, LookUp>>>,
 }
 
 /// A file's name and bytes.
 type File = (String, Vec<u8>);
+/// What a name gave at first, and whether it was ever wanted for a load.
+type LookUp = (Option<File>, bool);
 
 #[derive(Clone, Debug, Default)]
 struct Saved {
