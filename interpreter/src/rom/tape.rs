@@ -22,6 +22,8 @@ const ZERO_PULSE: u32 = 855;
 /// The border's port alternates between these, with the tape output in bit 3.
 const LEADER_LEVELS: [u8; 2] = [0x02, 0x0D];
 const DATA_LEVELS: [u8; 2] = [0x01, 0x0E];
+/// This stands in for the ROM's code, about half of whose bits are the 1s that take twice as long to send.
+const TYPICAL_CODE: u8 = 0b1100_1010;
 
 pub(super) fn call(system: &mut System<impl Reentry>, routine: Tape) -> Result<()> {
     let cpu = system.store.machine.cpu.clone();
@@ -133,7 +135,9 @@ fn show_leader(system: &mut System<impl Reentry>) -> Result<()> {
 
 fn show_bytes(system: &mut System<impl Reentry>) -> Result<()> {
     let (levels, place) = ([DATA_LEVELS[0], system.store.cpu().c()], take_place(&mut system.store));
-    for byte in read_memory(&system.store, place) {
+    let lacking = if system.store.machine.has_rom() { 0 } else { system.store.model().font_address() };
+    for address in (0..place.length).map(|offset| place.address.wrapping_add(offset)) {
+        let byte = if address < lacking { TYPICAL_CODE } else { system.store.byte(address) };
         for is_one in (0..8).rev().map(|bit| byte >> bit & 1) {
             levels.into_iter().try_for_each(|level| pulse(system, ZERO_PULSE << is_one, level))?;
         }
