@@ -2,8 +2,8 @@
 
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 
+import zopfli from "@gfx/zopfli";
 import { buildSync } from "esbuild";
 
 import { toBase85 } from "./page/common/packing";
@@ -14,8 +14,9 @@ function read(path: string): string {
   return readFileSync(path, "utf8");
 }
 
-function packed(content: string | Buffer): string {
-  return toBase85(gzipSync(content, { level: 9 }));
+/** Zopfli makes an ordinary gzip file, some per cent smaller than zlib does. */
+async function packed(content: string | Buffer): Promise<string> {
+  return toBase85(await zopfli.gzipAsync(Buffer.from(content), { numiterations: 1 }));
 }
 
 /** Bundles a script or a style sheet. It starts with the licences of the packages that went into it. */
@@ -41,7 +42,7 @@ function filled(template: string, parts: Partial<Record<string, string>>): strin
 }
 
 /** The policy lets the page's own scripts run and no others, and allows no request to any server. */
-function page(folder: string, parts: Record<string, string>): string {
+async function page(folder: string, parts: Record<string, string>): Promise<string> {
   const script = bundled(`${folder}/main.ts`);
   const loader = bundled("page/common/loader.ts");
   const hashes = [loader, script].map((text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`);
@@ -50,17 +51,17 @@ function page(folder: string, parts: Record<string, string>): string {
     policy: `<meta http-equiv="Content-Security-Policy" content="${policy}" />`,
     style: `<style>${bundled(`${folder}/style.css`)}</style>`,
     computer: read("page/machine/computer.html"),
-    script: `<script type="text/plain" id="script">${packed(script)}</script><script>${loader}</script>`,
+    script: `<script type="text/plain" id="script">${await packed(script)}</script><script>${loader}</script>`,
     ...parts,
   });
 }
 
-const module = packed(readFileSync("dist/sinclair.wasm"));
-const player = page("page/player", {});
-const index = page("page/playground", {
+const module = await packed(readFileSync("dist/sinclair.wasm"));
+const player = await page("page/player", {});
+const index = await page("page/playground", {
   module,
-  worker: packed(bundled("page/playground/worker.ts")),
-  player: packed(player),
+  worker: await packed(bundled("page/playground/worker.ts")),
+  player: await packed(player),
 });
 
 writeFileSync("dist/player.html", filled(player, { module }));
