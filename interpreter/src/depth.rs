@@ -94,6 +94,7 @@ pub(crate) const READING_EXPONENT: Depth = [5, 7, 5];
 
 // These are the peaks of statements, which count from ERR_SP.
 pub(crate) const FOR: Depth = [37, 39, 20];
+pub(crate) const FOR_WITH_STEP: Depth = [36, 38, 20];
 pub(crate) const ADDING_STEP: Depth = [26, 28, 10];
 pub(crate) const TESTING_LIMIT: Depth = [33, 35, 15];
 

@@ -1,8 +1,8 @@
 """Programs that can also see or steer the interpreter: its stacks, its system variables and a nearly full memory."""
 from .everyday import SUBROUTINE, Generator, Maker, SpectrumGenerator
 
-# A lone RET is kept at this address, and a table of parameters at the next.
-RETURN, TABLE = 30030, 30040
+# A table of parameters is kept at this address.
+TABLE = 30040
 HANDLER = SUBROUTINE + 10
 
 
@@ -14,6 +14,8 @@ class Tricks(Generator):
     """What both dialects have. Half of the programs fill memory, so that it runs out at some point in them."""
 
     stkend = 0
+    # A lone RET is kept at this address.
+    routine = 30030
     # Memory ends where this system variable points.
     ceiling = 0
     # The room check keeps this many bytes back.
@@ -22,7 +24,7 @@ class Tricks(Generator):
     visible: tuple[int, ...] = ()
 
     def body(self) -> None:
-        self.lines += [f"POKE {RETURN},201", f"LET P={self.stkend}"]
+        self.lines += [f"POKE {self.routine},201", f"LET P={self.stkend}"]
         self.block(self.random.randint(1, 4))
         if self.random.random() < 0.5:
             self.lines.append(f"DIM Z$({word(self.ceiling)}-{word(self.stkend)}-{self.spare + self.random.randint(30, 130)})")
@@ -35,7 +37,7 @@ class Tricks(Generator):
         if self.random.random() < 0.4:
             return super().own_number(inner)
         address = self.random.choice(self.visible)
-        return self.one(f"PEEK {address}", f"PEEK (P+{address - self.stkend})", "PEEK P", f"USR {RETURN}", self.free)
+        return self.one(f"PEEK {address}", f"PEEK (P+{address - self.stkend})", "PEEK P", f"USR {self.routine}", self.free)
 
     def trick(self) -> str:
         return self.one(
@@ -54,12 +56,16 @@ class Tricks(Generator):
 
 class Zx81Tricks(Tricks):
     stkend, ceiling, spare = 16412, 16386, 36
+    routine = 16514
     visible = (16384, 16386, 16391, 16396, 16398, 16400, 16404, 16406, 16410, 16412, 16415, 16418, 16425, 16427, 16434,
                16438, 16440, 16441, 16442)
 
+    def own_start(self) -> list[str]:
+        return ["REM X", *super().own_start()]
+
     def own_trick(self) -> str:
         return self.one(lambda: f"POKE 16418,{self.one('1', '2', '2', '3', '5')}", lambda: f"POKE 16434,{self.between(0, 255)}",
-                        "SCROLL", f"RAND USR {RETURN}")
+                        "SCROLL", f"RAND USR {self.routine}")
 
 
 class SpectrumTricks(Tricks, SpectrumGenerator):
@@ -98,7 +104,7 @@ class SpectrumTricks(Tricks, SpectrumGenerator):
         text = "".join(f"{byte:03}" for byte in table)
         fill = f'FOR K=0 TO {len(table) - 1}: POKE {TABLE}+K,VAL "{text}"(3*K+1 TO 3*K+3): NEXT K'
         use = self.one("LET T$=F$", "LET F$=T$(2 TO )", lambda: f"LET T$={self.literal()}", "LET B=B+LEN T$: LET A=B", "READ B",
-                       "LET S$=T$+F$", 'LET A=VAL "B+CODE F$"', "LET A=FN G(B,2)+B")
+                       "LET S$=T$+F$", 'LET A=VAL "B+(F$>T$)"', "LET A=FN G(B,2)+B")
         return f"{fill}: POKE 23563,{TABLE % 256}: POKE 23564,{TABLE // 256}: {use}: POKE 23564,0"
 
 

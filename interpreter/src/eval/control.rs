@@ -108,7 +108,9 @@ impl Evaluator {
     pub(super) fn start_loop(&mut self, name: Name, [first, limit, step]: &[Num; 3], end: u16) -> Result<Flow> {
         let [first, limit, step] = self.numbers([first, limit, step])?;
         if self.store.is_metered {
-            self.store.test_peak(depth::FOR)?;
+            // A step of 1 is seldom written out.
+            let has_step = step != self.store.arithmetic.truth(true);
+            self.store.test_peak(if has_step { depth::FOR_WITH_STEP } else { depth::FOR })?;
         }
         let address = match self.store.find_variable(name) {
             Some(address) => {
@@ -120,9 +122,9 @@ impl Evaluator {
         self.store.set_field(address, VALUE, first);
         let marked = self.store.byte(address);
         if marked & TOP_BIT == 0 {
+            self.store.set_byte(address, marked | TOP_BIT);
             self.store.test_growth(self.store.loop_growth().into(), depth::LOOP_GROWTH)?;
             self.store.open(address.wrapping_add(LIMIT.into()), self.store.loop_growth());
-            self.store.set_byte(address, marked | TOP_BIT);
         }
         self.store.set_field(address, LIMIT, limit);
         self.store.set_field(address, STEP, step);

@@ -8,6 +8,9 @@ use sinclair_language::listing::pieces::{HIDDEN_LENGTH, Kind, pieces};
 use sinclair_language::profile::Codes;
 use sinclair_machine::{Family, Model};
 
+/// The time for a number in VAL's text allows for moving this many bytes after it.
+const SHORT_TEXT: usize = 32;
+
 /// Below zero where what is added as the statement runs is too much.
 type Cost = [i32; 2];
 
@@ -99,7 +102,17 @@ pub(crate) fn of_checking(model: Model, bytes: &[u8]) -> u32 {
         }
         _ => CHECKED_PIECE,
     });
-    costs.fold(0, u32::saturating_add).min(MOST.unsigned_abs())
+    costs.fold(0, u32::saturating_add).min(MOST.unsigned_abs()).saturating_add(of_hiding(model, bytes))
+}
+
+/// Gives the time for moving the rest of a long text up, each time that a number in it is hidden.
+fn of_hiding(model: Model, bytes: &[u8]) -> u32 {
+    let ends: Vec<usize> =
+        pieces(model, bytes).filter(|piece| matches!(piece.kind, Kind::Number)).map(|piece| piece.range.end).collect();
+    let unhidden =
+        |(count, end): (usize, &usize)| (bytes.len() - end).saturating_sub(count * HIDDEN_LENGTH + SHORT_TEXT);
+    let moved: usize = (1..).zip(ends.iter().rev()).map(unhidden).sum();
+    (moved as u32).saturating_mul(crate::cost::MOVING_BYTE).min(u32::MAX / 2)
 }
 
 /// What a piece of text leaves behind it, which settles the meaning of the next.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use sinclair_language::layout::NUMBER_LENGTH;
+use sinclair_language::listing::pieces::HIDDEN_LENGTH;
 use sinclair_language::number::Number;
 use sinclair_language::report::Report;
 use sinclair_language::{charset, listing};
@@ -16,8 +16,6 @@ use crate::firmware;
 use crate::stop::Result;
 use crate::store::Value;
 
-/// A hidden number is a marker and five bytes.
-const HIDDEN_LENGTH: usize = 1 + NUMBER_LENGTH;
 /// A program that makes up ever new strings for VAL must not fill the host's memory with their trees.
 const MOST_REMEMBERED: usize = 4096;
 

@@ -127,9 +127,10 @@ pub fn clear(store: &mut Store, rows: u8) -> Result<()> {
         store.reclaim(kept, usize::from(store.get(VARS).saturating_sub(kept)));
         return Ok(());
     }
-    // The ROM prints spaces, with the row's top bit set so that the screen is never found full.
+    // The ROM prints spaces, with the row's top bit set so that the screen is never found full. Asked for no
+    // rows, as INPUT asks when DF_SZ is 1, it prints one over the variables.
     store.set(S_POSN.high(), rows | 0x80);
-    for _ in 0..u16::from(rows) * 32 {
+    for _ in 0..u16::from(rows.max(1)) * 32 {
         write(store, SPACE)?;
         store.spend(time::CLEARED_CELL);
     }
