@@ -181,9 +181,13 @@ impl Work {
 
 /// Gives the numbers of the lines that two programs do not have alike.
 pub fn differences(one: &Program, other: &Program) -> BTreeSet<u16> {
-    let [one, other] =
-        [one, other].map(|it| it.lines().map(|line| (line.number(), line.body)).collect::<BTreeSet<_>>());
-    one.symmetric_difference(&other).map(|&(number, _)| number).collect()
+    let [one, other] = [one, other].map(|it| it.lines().map(|line| (line.number(), line.body)).collect::<Vec<_>>());
+    // As a rule one line differs, so those before and after it are not worth sorting.
+    let start = one.iter().zip(&other).take_while(|(one, other)| one == other).count();
+    let end =
+        one[start..].iter().rev().zip(other[start..].iter().rev()).take_while(|(one, other)| one == other).count();
+    let [one, other] = [&one, &other].map(|lines| BTreeSet::from_iter(&lines[start..lines.len() - end]));
+    one.symmetric_difference(&other).map(|&&(number, _)| number).collect()
 }
 
 fn outline(program: &Program) -> impl Iterator<Item = (u16, usize)> {
