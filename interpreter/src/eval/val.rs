@@ -120,6 +120,8 @@ impl Evaluator {
                 Some(_) if point.contains(&last_sign) => depth::READING_FRACTION,
                 _ => depth::NONE,
             };
+            // The TS2068 keeps the Z80's stack elsewhere.
+            let level = if self.store.map.stack_top.is_some() { 0 } else { level };
             // This number and those after it were not hidden yet.
             let unhidden = (levels.len() - index) * HIDDEN_LENGTH;
             most = most
