@@ -1,6 +1,7 @@
 //! PRINT, LPRINT and INPUT, and the items that they are made of.
 
 use sinclair_language::keyword::Keyword;
+use sinclair_language::number::Number;
 
 use crate::depth;
 use crate::eval::Evaluator;
@@ -35,7 +36,10 @@ pub(in crate::eval) fn perform(basic: &mut Evaluator, items: &[Item]) -> Result<
                 match basic.value(expr)? {
                     Value::Number(number) => {
                         basic.store.test_peak(depth::of_printing(number))?;
-                        items::print_number(basic, number)?
+                        items::print_number(basic, number)?;
+                        if basic.store.arithmetic.print_leaves_zero(number) {
+                            basic.store.push(Value::Number(Number::ZERO))?;
+                        }
                     }
                     Value::String(span) => items::print_string(basic, span)?,
                 }
