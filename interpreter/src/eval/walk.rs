@@ -12,13 +12,6 @@ use crate::cost;
 use crate::stop::{Flow, Result, Stop};
 use crate::store::Events;
 
-/// How a run through one line's statements ended.
-enum Exit {
-    NextLine,
-    Jump { line: u16, statement: u8 },
-    Leave(Next),
-}
-
 /// The statements that a jump leads to, their line's place in the index, and what the ROM spends in finding them.
 #[derive(Clone, Copy)]
 struct Landing<'i> {
@@ -36,34 +29,13 @@ pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
 impl Evaluator {
     /// Runs statements that are not in the index. Gives nothing if they run to the end of their line.
     pub(super) fn run_loose(&mut self, statements: &[Statement]) -> Result<Option<Next>> {
-        Ok(match self.run_statements(statements)? {
-            Exit::NextLine => None,
-            Exit::Jump { line, statement } => Some(Next::Jump { line, statement }),
-            Exit::Leave(next) => Some(next),
-        })
+        self.run_statements(statements, None, 0)
     }
 
     #[inline(never)]
-    pub(super) fn walk(&mut self, lines: &Lines, mut position: usize, first: usize) -> Result<Next> {
-        let mut statements = &self.tree(lines, position).statements[first..];
-        // A loop makes the same jump again and again.
-        let mut latest: Option<Landing> = None;
-        loop {
-            (position, statements) = match self.run_statements(statements)? {
-                Exit::NextLine if position + 1 >= lines.trees.len() => return Ok(Next::Line(lines.index.end)),
-                Exit::NextLine => (position + 1, &*self.tree(lines, position + 1).statements),
-                Exit::Leave(next) => return Ok(next),
-                Exit::Jump { line, statement } => {
-                    if latest.is_none_or(|landing| landing.target != (line, statement)) {
-                        self.note_jump(line);
-                        latest = self.landing(lines, line, statement);
-                    }
-                    let Some(landing) = latest else { return Ok(Next::Jump { line, statement }) };
-                    self.store.spend(landing.cost);
-                    (landing.position, landing.statements)
-                }
-            };
-        }
+    pub(super) fn walk(&mut self, lines: &Lines, position: usize, first: usize) -> Result<Next> {
+        let statements = &self.tree(lines, position).statements[first..];
+        Ok(self.run_statements(statements, Some(lines), position)?.unwrap_or(Next::Line(lines.index.end)))
     }
 
     /// Gives where a jump lands, if it is an ordinary one.
@@ -88,31 +60,55 @@ impl Evaluator {
         Some(Landing { target: (line, statement), position, statements, cost })
     }
 
+    /// Runs `statements`, and goes on through `lines` if they are those at `position` there. Gives nothing at the end
+    /// of the last line. It is one flat loop, since passing each jump back to a caller costs a tenth of the speed.
     #[inline(always)]
-    fn run_statements(&mut self, statements: &[Statement]) -> Result<Exit> {
-        for statement in statements {
-            if self.schedule.is_due(&self.store.machine) && !self.before_statement(statement)? {
-                return Ok(Exit::Leave(self.run.next));
+    fn run_statements<'i>(
+        &mut self,
+        mut statements: &'i [Statement],
+        lines: Option<&'i Lines>,
+        mut position: usize,
+    ) -> Result<Option<Next>> {
+        // A loop makes the same jump again and again.
+        let mut latest: Option<Landing> = None;
+        'line: loop {
+            for statement in statements {
+                if self.schedule.is_due(&self.store.machine) && !self.before_statement(statement)? {
+                    return Ok(Some(self.run.next));
+                }
+                self.begin(statement);
+                let flow =
+                    self.execute(&statement.action, statement.end).map_err(|stop| self.stop_within_statement(stop))?;
+                // Most statements end here, before their flow has to be taken apart.
+                if matches!(flow, Flow::Next) && !self.store.events.any() {
+                    continue;
+                }
+                if self.store.events.any()
+                    && let Some(next) = self.finish_statement(statement, flow)?
+                {
+                    return Ok(Some(next));
+                }
+                match flow {
+                    Flow::Next => {}
+                    Flow::NextLine => break,
+                    Flow::Jump { line, statement } => {
+                        if let Some(lines) = lines
+                            && latest.is_none_or(|landing| landing.target != (line, statement))
+                        {
+                            self.note_jump(line);
+                            latest = self.landing(lines, line, statement);
+                        }
+                        let Some(landing) = latest else { return Ok(Some(Next::Jump { line, statement })) };
+                        self.store.spend(landing.cost);
+                        (position, statements) = (landing.position, landing.statements);
+                        continue 'line;
+                    }
+                }
             }
-            self.begin(statement);
-            let flow =
-                self.execute(&statement.action, statement.end).map_err(|stop| self.stop_within_statement(stop))?;
-            // Most statements end here, before their flow has to be taken apart.
-            if matches!(flow, Flow::Next) && !self.store.events.any() {
-                continue;
-            }
-            if self.store.events.any()
-                && let Some(next) = self.finish_statement(statement, flow)?
-            {
-                return Ok(Exit::Leave(next));
-            }
-            match flow {
-                Flow::Next => {}
-                Flow::NextLine => break,
-                Flow::Jump { line, statement } => return Ok(Exit::Jump { line, statement }),
-            }
+            position += 1;
+            let Some(lines) = lines.filter(|lines| position < lines.trees.len()) else { return Ok(None) };
+            statements = &self.tree(lines, position).statements;
         }
-        Ok(Exit::NextLine)
     }
 
     #[inline(always)]
