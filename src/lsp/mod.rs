@@ -4,6 +4,7 @@ mod answers;
 mod text;
 
 use std::collections::{HashMap, HashSet};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use lsp_server::{Connection, ErrorCode, Message, Response};
@@ -12,6 +13,9 @@ use serde_json::{Value, json};
 
 use self::text::Text;
 
+/// After this long without a message, the user has stopped typing.
+const PAUSE: Duration = Duration::from_millis(400);
+
 /// Answers an editor on standard input and output, until it says goodbye or goes away.
 pub fn serve() -> Result<()> {
     let (connection, threads) = Connection::stdio();
@@ -19,17 +23,19 @@ pub fn serve() -> Result<()> {
     let about = json!({ "name": "sinclair", "version": env!("CARGO_PKG_VERSION") });
     connection.initialize_finish(id, json!({ "capabilities": answers::capabilities(), "serverInfo": about }))?;
     let mut server = Server::default();
-    for message in &connection.receiver {
-        match message {
-            Message::Request(request) if connection.handle_shutdown(&request)? => break,
-            Message::Request(request) => connection.sender.send(server.answer(request).into())?,
-            Message::Notification(notification) => {
+    loop {
+        match connection.receiver.recv_timeout(PAUSE) {
+            Ok(Message::Request(request)) if connection.handle_shutdown(&request)? => break,
+            Ok(Message::Request(request)) => connection.sender.send(server.answer(request).into())?,
+            Ok(Message::Notification(notification)) => {
                 // A notification has no answer, so the editor's log is the only place for its fault.
                 if let Err(error) = server.take(notification) {
                     crate::output::error(format_args!("{error:#}"));
                 }
             }
-            Message::Response(_) => {}
+            Ok(Message::Response(_)) => {}
+            Err(silence) if silence.is_timeout() => server.settle(),
+            Err(_) => break,
         }
         // A burst of typing is checked once, at its end.
         if connection.receiver.is_empty() {
@@ -69,11 +75,16 @@ impl Server {
             return Ok(());
         };
         match content {
-            Some(content) => self.texts.insert(uri.clone(), Text::new(uri.clone(), content)),
+            Some(content) => self.texts.insert(uri.clone(), Text::new(uri.clone(), content, self.texts.get(&uri))),
             None => self.texts.remove(&uri),
         };
         self.changed.insert(uri);
         Ok(())
+    }
+
+    fn settle(&mut self) {
+        let settled = self.texts.values_mut().filter_map(|text| text.settle().then(|| text.uri.clone()));
+        self.changed.extend(settled);
     }
 
     fn diagnostics(&self, uri: Uri) -> lsp_server::Notification {

@@ -7,6 +7,7 @@ use line_index::{LineIndex, TextSize, WideEncoding, WideLineCol};
 use lsp_types::{self as lsp, Position, Uri};
 use sinclair_frontend::source::named_form;
 use sinclair_language::analysis::Document;
+use sinclair_machine::Model;
 
 pub struct Text {
     pub uri: Uri,
@@ -14,16 +15,25 @@ pub struct Text {
     rows: LineIndex,
     /// The analysis waits until it is wanted, since the next key often replaces the text first.
     document: OnceCell<Document>,
+    /// Telling the machine means reading the text once for each, so during typing it is taken to be as it was.
+    assumed: Option<Model>,
 }
 
 impl Text {
-    pub fn new(uri: Uri, content: String) -> Self {
-        Self { uri, rows: LineIndex::new(&content), content, document: OnceCell::new() }
+    /// `before` is the same file as it was a moment ago.
+    pub fn new(uri: Uri, content: String, before: Option<&Self>) -> Self {
+        let assumed = before.and_then(|before| before.document.get().map(|it| it.model_at(0)).or(before.assumed));
+        Self { uri, rows: LineIndex::new(&content), content, document: OnceCell::new(), assumed }
+    }
+
+    /// Drops what was assumed of its machine, and says whether anything was.
+    pub fn settle(&mut self) -> bool {
+        self.assumed.take().inspect(|_| self.document = OnceCell::new()).is_some()
     }
 
     pub fn document(&self) -> &Document {
         let (model, notation) = named_form(self.uri.as_ref());
-        self.document.get_or_init(|| Document::new(&self.content, model, notation))
+        self.document.get_or_init(|| Document::new(&self.content, model.or(self.assumed), notation))
     }
 
     /// A position past the end of its row, or of the text, means that end.

@@ -38,6 +38,10 @@ local function edit()
   local actions = ask("codeAction", 1, 0, { range = { start = start, ["end"] = start }, context = { diagnostics = {} } })
   vim.lsp.util.apply_workspace_edit(actions[1].edit, "utf-16")
   vim.cmd("write")
+
+  -- A ZX81 has no colon, so line 20 is refused once the server has taken in the new machine.
+  vim.api.nvim_buf_set_lines(0, 0, 1, true, { "# machine: zx81" })
+  assert(vim.wait(60000, function() return #vim.diagnostic.get(0) > 0 end), "the machine did not change")
 end
 
 local is_done, failure = pcall(edit)
