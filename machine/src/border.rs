@@ -33,7 +33,6 @@ impl Machine {
     }
 
     /// Gives the whole border its present colour, as a frame with no change would.
-    #[doc(hidden)]
     pub fn settle_border(&mut self) {
         self.border_changes.0.clear();
     }

@@ -13,7 +13,6 @@ const BUSY: u8 = 0x10;
 pub struct Centronics {
     bytes: Vec<u8>,
     /// What came after those.
-    #[doc(hidden)]
     pub overflow: Overflow,
 }
 

@@ -29,7 +29,6 @@ impl Clock {
     }
 }
 
-#[doc(hidden)]
 impl Clock {
     /// Counts T-states of the processor's own.
     #[inline]
@@ -49,15 +48,18 @@ impl Clock {
         self.set_alarm(self.alarm);
     }
 
+    /// Sets the moment, in T-states from switching on, at which running code has to pause.
     pub fn set_alarm(&mut self, time: u64) {
         self.alarm = time;
         self.work_at_alarm = time.saturating_sub(self.base).saturating_mul(UNSTRETCHED).div_ceil(self.stretch);
     }
 
+    /// Gives the moment that the alarm is set for.
     pub fn alarm(&self) -> u64 {
         self.alarm
     }
 
+    /// Says whether that moment has come.
     #[inline]
     pub fn is_ringing(&self) -> bool {
         self.work >= self.work_at_alarm

@@ -21,20 +21,28 @@ pub trait Device: Any + Send {
     fn write(&mut self, address: u16, value: u8, now: u64) {}
 
     /// Hears everything that makes a sound, apart from the editor's clicks.
-    #[doc(hidden)]
     fn hear(&mut self, sound: SoundEvent, now: u64) {}
 }
 
 /// Something that makes a sound.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub enum SoundEvent {
-    /// The firmware starts a square wave. Both figures are in T-states.
-    Tone { half_period: u32, duration: u64 },
+    /// The firmware starts a square wave.
+    Tone {
+        /// The speaker stays high, and then low, for this many T-states.
+        half_period: u32,
+        /// The tone lasts this many T-states.
+        duration: u64,
+    },
     /// A write to the ULA sets the speaker high or low.
     Speaker(bool),
     /// A write to the sound chip.
-    Chip { register: u8, value: u8 },
+    Chip {
+        /// This register is written.
+        register: u8,
+        /// It is given this.
+        value: u8,
+    },
     /// A write to the port at 9000.
     Port(u8),
 }

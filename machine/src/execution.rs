@@ -22,7 +22,6 @@ const FETCH_LENGTH: usize = 4;
 const PORT_CYCLE_LENGTH: u32 = 4;
 
 /// Why machine code has stopped running. It goes on from `cpu.pc` when run again.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pause {
     /// The next instruction is at this address in the ROM. `cpu.pc` may be a ZX81's echo of it.
@@ -35,7 +34,6 @@ pub enum Pause {
     PenRead,
 }
 
-#[doc(hidden)]
 impl Machine {
     /// Runs from PC. A frame interrupt is taken only if its moment falls while code is running.
     pub fn run_code(&mut self) -> Pause {
@@ -79,6 +77,7 @@ impl Machine {
         true
     }
 
+    /// Puts a word on the Z80's stack.
     pub fn push(&mut self, value: u16) {
         for byte in value.to_be_bytes() {
             self.cpu.sp = self.cpu.sp.wrapping_sub(1);
@@ -86,6 +85,7 @@ impl Machine {
         }
     }
 
+    /// Takes a word off the Z80's stack.
     pub fn pop(&mut self) -> u16 {
         let value = self.peek_word(self.cpu.sp);
         self.cpu.sp = self.cpu.sp.wrapping_add(2);
@@ -97,6 +97,7 @@ impl Machine {
         self.cpu.pc = self.pop();
     }
 
+    /// Reads a word as the Z80 would, the low byte first.
     pub fn peek_word(&mut self, address: u16) -> u16 {
         u16::from_le_bytes([self.peek(address), self.peek(address.wrapping_add(1))])
     }

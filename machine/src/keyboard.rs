@@ -107,7 +107,6 @@ impl Keys {
     }
 
     /// The five keys that address line A8 + `half_row` selects, a set bit for each that is down.
-    #[doc(hidden)]
     pub const fn half_row(self, half_row: u8) -> u8 {
         (self.0 >> (5 * half_row)) as u8 & 0x1F
     }
@@ -133,13 +132,11 @@ impl Keyboard {
     }
 
     /// How often a key has gone down, which tells a second press from a held key.
-    #[doc(hidden)]
     pub fn presses(&self) -> u64 {
         self.presses
     }
 
     /// D0 to D4 when `high_byte` is on A8 to A15.
-    #[doc(hidden)]
     pub fn read(&self, high_byte: u8) -> u8 {
         let selected = (0..8).filter(|half_row| high_byte >> half_row & 1 == 0);
         !selected.fold(0, |down, half_row| down | self.down.half_row(half_row)) & 0x1F

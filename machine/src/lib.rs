@@ -1,6 +1,7 @@
 //! The hardware of the ZX81, TS1000, ZX Spectrum 48 and 128, and TS2068. It knows no BASIC.
 //!
-//! Items that these pages leave out serve the interpreter, and may change in any release.
+//! A [`Machine`] is plain data. Code runs on it until a [`Pause`], such as a call into the ROM, which its owner answers.
+//! A [`Device`] adds hardware of your own.
 
 #![warn(missing_docs)]
 
@@ -28,12 +29,10 @@ mod still;
 mod timex;
 mod video;
 
-#[doc(hidden)]
 pub use ay::{AY_DATA_128, AY_SELECT_128};
 pub use centronics::Centronics;
 pub use clock::Clock;
 pub use cpu::Cpu;
-#[doc(hidden)]
 pub use device::SoundEvent;
 pub use device::{Attachment, AttachmentError, Device};
 pub use execution::Pause;
@@ -42,10 +41,8 @@ pub use keyboard::{Keyboard, Keys};
 pub use light_pen::LightPen;
 pub use memory::Memory;
 pub use model::{Family, Model, UnknownModel};
-#[doc(hidden)]
 pub use overflow::Overflow;
 pub use paging::Paging;
-#[doc(hidden)]
 pub use per_model::PerModel;
 pub use printer::{Printer, ScanLine};
 pub use rom::WrongRomSize;
@@ -74,10 +71,8 @@ pub struct Machine {
     /// The Spectrum's border colour, 0 to 7.
     pub border: u8,
     /// Whether the ZX81's NMI generator is on, as it is in SLOW mode.
-    #[doc(hidden)]
     pub nmi_generator: bool,
     /// Whether the ZX81 is making no picture, as when it computes in FAST mode.
-    #[doc(hidden)]
     pub blanked: bool,
     border_changes: border::BorderChanges,
     speaker_is_high: bool,

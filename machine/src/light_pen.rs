@@ -15,7 +15,6 @@ pub struct LightPen {
     /// The row and column of the cell that it points at, if any.
     pub position: Option<(u8, u8)>,
     /// Makes `run_code` pause before each read.
-    #[doc(hidden)]
     pub announce_reads: bool,
     announced: bool,
     reads: u64,

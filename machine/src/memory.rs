@@ -78,7 +78,6 @@ impl Memory {
     }
 
     /// Takes from the journal one address that `write` has changed.
-    #[doc(hidden)]
     #[inline]
     pub fn take_written(&mut self) -> Option<u16> {
         let address = self.journal.pop()?;
@@ -87,33 +86,40 @@ impl Memory {
     }
 }
 
-#[doc(hidden)]
+/// These go straight to the bytes, as BASIC's own routines do. They know no echoes, do not protect the ROM area, and leave
+/// no mark in the journal. To write to a machine that is running a program, use [`Machine::poke`](crate::Machine::poke).
 impl Memory {
+    /// Reads a byte of RAM.
     #[inline]
     pub fn byte(&self, address: u16) -> u8 {
         self.bytes[usize::from(address)]
     }
 
+    /// Writes a byte of RAM.
     #[inline]
     pub fn set_byte(&mut self, address: u16, value: u8) {
         self.bytes[usize::from(address)] = value;
     }
 
+    /// Reads a word, the low byte first.
     #[inline]
     pub fn word(&self, address: u16) -> u16 {
         u16::from_le_bytes(self.array(address))
     }
 
+    /// Writes a word, the low byte first.
     #[inline]
     pub fn set_word(&mut self, address: u16, value: u16) {
         self.set_array(address, value.to_le_bytes());
     }
 
+    /// Reads a few bytes.
     #[inline]
     pub fn array<const N: usize>(&self, address: u16) -> [u8; N] {
         *self.field(address, 0)
     }
 
+    /// Writes a few bytes.
     #[inline]
     pub fn set_array<const N: usize>(&mut self, address: u16, array: [u8; N]) {
         *self.field_mut(address, 0) = array;
@@ -125,6 +131,7 @@ impl Memory {
         self.bytes[usize::from(address) + usize::from(offset)..].first_chunk().expect("the overhang holds a field")
     }
 
+    /// Does as [`Self::field`], for writing.
     #[inline(always)]
     pub fn field_mut<const N: usize>(&mut self, address: u16, offset: u8) -> &mut [u8; N] {
         self.bytes[usize::from(address) + usize::from(offset)..].first_chunk_mut().expect("the overhang holds a field")
@@ -137,12 +144,14 @@ impl Memory {
         &self.bytes[start..start + length.min(SIZE - start)]
     }
 
+    /// Does as [`Self::slice`], for writing.
     #[inline]
     pub fn slice_mut(&mut self, address: u16, length: usize) -> &mut [u8] {
         let start = usize::from(address);
         &mut self.bytes[start..start + length.min(SIZE - start)]
     }
 
+    /// Writes as many of the bytes as fit below the top of memory.
     pub fn store(&mut self, address: u16, bytes: &[u8]) {
         let place = self.slice_mut(address, bytes.len());
         place.copy_from_slice(&bytes[..place.len()]);

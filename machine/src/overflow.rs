@@ -3,10 +3,11 @@
 const FNV_PRIME: u64 = 0x0100_0000_01B3;
 
 /// A count and a digest, which are enough to tell one long printout from another.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Overflow {
+    /// This many rows or bytes were not kept.
     pub count: u64,
+    /// This is a hash of them.
     pub digest: u64,
 }
 

@@ -79,7 +79,6 @@ impl Machine {
     }
 
     /// The same, for the firmware to write to.
-    #[doc(hidden)]
     pub fn bank_mut(&mut self, bank: u8) -> Option<&mut [u8]> {
         let address = self.address_of_bank(bank);
         let stored = self.banks.as_mut()?.stored.get_mut(usize::from(bank))?;
@@ -87,14 +86,12 @@ impl Machine {
     }
 
     /// Gives the bitmap and the attributes that a Spectrum is showing, and the rest of their bank.
-    #[doc(hidden)]
     pub fn shown_screen(&self) -> &[u8] {
         let second = self.paging().filter(|latch| latch.has(Paging::SECOND_SCREEN));
         second.and_then(|_| self.bank(SECOND_SCREEN_BANK)).unwrap_or(self.memory.slice(0x4000, BANK_SIZE))
     }
 
     /// Writes to the latch, if there is one.
-    #[doc(hidden)]
     pub fn page(&mut self, latch: Paging) {
         let Some(banks) = self.banks.as_mut().filter(|banks| !banks.latch.has(Paging::LOCK)) else { return };
         let (old, new) = (std::mem::replace(&mut banks.latch, latch).bank(), latch.bank());

@@ -25,7 +25,6 @@ pub struct Printer {
     rows: Vec<String>,
     paper: Vec<ScanLine>,
     /// What came after the end of the roll.
-    #[doc(hidden)]
     pub overflow: Overflow,
     /// The serial port has sent this much of a row.
     typed: String,
@@ -52,7 +51,6 @@ impl Printer {
     }
 
     /// `pixels` is eight scan lines of 32 bytes.
-    #[doc(hidden)]
     pub fn print_row(&mut self, text: String, pixels: [u8; 256]) {
         // The dots depend on the font, so they count only where the text does not say it all.
         let meaning = [text.as_bytes(), if text.contains(['░', '[']) { &pixels } else { &[] }].concat();
@@ -62,7 +60,6 @@ impl Printer {
     }
 
     /// Takes a character from the Spectrum 128's serial port. Its rows are too wide for the paper, and are only text.
-    #[doc(hidden)]
     pub fn type_text(&mut self, text: &str) {
         match text {
             "\n" => {
@@ -77,7 +74,6 @@ impl Printer {
     }
 
     /// Prints one line of dots, which is no part of a row of text.
-    #[doc(hidden)]
     pub fn print_line(&mut self, dots: ScanLine) {
         self.feed(&[dots], &dots);
     }

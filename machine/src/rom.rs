@@ -74,7 +74,6 @@ impl Machine {
     }
 }
 
-#[doc(hidden)]
 impl Machine {
     /// Puts a table in the ROM area, unless the user's image is there.
     pub fn provide(&mut self, address: u16, bytes: &[u8]) {

@@ -154,13 +154,11 @@ impl Machine {
     }
 
     /// Starts a square wave, with both figures in T-states. The caller lets the time pass. A duration of 0 stops it.
-    #[doc(hidden)]
     pub fn beep(&mut self, half_period: u32, duration: u64) {
         self.make_sound(SoundEvent::Tone { half_period, duration });
     }
 
     /// The same for the editor's own noises, which are not the program's, and so are kept from devices.
-    #[doc(hidden)]
     pub fn click(&mut self, half_period: u32, duration: u64) {
         if let Some(mixer) = self.sound.at(self.clock.now()) {
             mixer.play(half_period, duration);

@@ -6,7 +6,6 @@ use crate::{Clock, Family, Frame, Machine};
 const BITMAP_LENGTH: usize = 0x1800;
 const FLASH: u8 = 0x80;
 
-#[doc(hidden)]
 impl Machine {
     /// Gives a Spectrum's dots, in the order that they lie in memory.
     pub fn bitmap(&self) -> &[u8] {
