@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use sinclair_frontend::setup::Setup;
 use sinclair_frontend::source::Source;
 use sinclair_interpreter::{Model, Severity};
@@ -36,6 +36,8 @@ impl Reloader {
     }
 
     fn read(&mut self) -> Result<Setup> {
+        let is_empty = self.file.metadata().is_ok_and(|about| about.len() == 0);
+        ensure!(!is_empty, "{} is empty. Type a program there, and it runs when you save.", self.file.display());
         let setup = self.options.open(&self.file)?;
         let folder = self.options.disk.clone().unwrap_or_else(|| self.file.with_file_name(""));
         for source in setup.source.iter() {

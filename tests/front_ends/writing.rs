@@ -97,7 +97,7 @@ fn a_bad_include_is_named_with_its_row() {
 fn a_watched_program_starts_again_and_survives_mistakes() {
     let folder = Folder::with("");
     let mut pty = Pty::start(&folder, "run --watch a.bas --terminal --speed max", &[]);
-    pty.expect("no listing");
+    pty.expect("a.bas is empty");
     folder.write("a.bas", "# machine: zx48\n\nGO TO @nowhere");
     pty.expect("a.bas:3");
     folder.write(
