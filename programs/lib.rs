@@ -7,7 +7,7 @@ macro_rules! demos {
 }
 
 /// The programs that `sinclair demo` runs, and that the web page offers as examples.
-pub const DEMOS: &[Demo] = &demos!("graveyard" "harbour" "greensleeves" "word-search" "geiger-counter" "hampsons-plane" "concentration" "light-pen-test");
+pub const DEMOS: &[Demo] = &demos!("graveyard" "harbour" "greensleeves" "mandelbrot" "word-search" "geiger-counter" "hampsons-plane" "concentration" "light-pen-test");
 
 /// Our stand-in for the lost printer driver that some TS2068 programs load.
 pub const DRIVER: &[u8] = include_bytes!("driver/DRIVER.BIN");
