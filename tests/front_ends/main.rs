@@ -5,6 +5,7 @@ mod debugger;
 mod editors;
 mod goldens;
 mod headless;
+mod manual;
 mod programs;
 #[cfg(unix)]
 mod pty;
