@@ -15,7 +15,7 @@ use sinclair_machine::{Family, Keys, Machine};
 use crate::results::capture::Capture;
 use crate::{output, signals};
 
-/// Emulated seconds, of which even machine code gets through more than a hundred in a real one.
+/// Even machine code gets through more than a hundred of these emulated seconds in a real one.
 const SECONDS_BETWEEN_LOOKS: u64 = 20;
 
 /// No machine has room for a longer line.
@@ -26,17 +26,17 @@ const SIGNAL_LATENCY: Duration = Duration::from_millis(50);
 pub struct Headless {
     pub script: Script,
     pub capture: Capture,
-    /// Whether the run was stopped because something could not be typed, or was refused.
+    /// This says whether the run was stopped because something could not be typed, or was refused.
     pub is_stuck: bool,
     pub transcript: Option<Transcript>,
-    /// Whether any text has gone off the top of the screen.
+    /// This says whether any text has gone off the top of the screen.
     pub has_scrolled: bool,
     reads_stdin: bool,
-    /// Whether a refused answer is still in the edit line.
+    /// This says whether a refused answer is still in the edit line.
     is_refused: bool,
-    /// The count of statements when an endless PAUSE last began.
+    /// This is the count of statements when an endless PAUSE last began.
     endless_pause: Option<u64>,
-    /// When to look next for a signal.
+    /// This is when to look next for a signal.
     next_look: u64,
 }
 
@@ -60,7 +60,7 @@ impl Headless {
 #[derive(Default)]
 pub struct Transcript {
     row: String,
-    /// Whether some of the row has been written already.
+    /// This says whether some of the row has been written already.
     is_open: bool,
     failure: Option<io::Error>,
 }
@@ -181,7 +181,7 @@ impl Host for Headless {
     }
 }
 
-/// The next line of standard input. Someone who is typing it may first be shown the screen.
+/// Gives the next line of standard input. Someone who is typing it may first be shown the screen.
 fn answer(machine: &Machine, shows_screen: bool) -> Option<String> {
     if shows_screen && io::stdin().is_terminal() {
         let rows: Vec<_> = screen_rows(machine).into_iter().filter(|row| !row.is_empty()).collect();
@@ -201,7 +201,7 @@ fn answer(machine: &Machine, shows_screen: bool) -> Option<String> {
     None
 }
 
-/// The lines of standard input, from a thread of their own, so that a signal can end the wait for one.
+/// Gives the lines of standard input, from a thread of their own, so that a signal can end the wait for one.
 fn read_ahead() -> Receiver<io::Result<String>> {
     let (sender, lines) = mpsc::sync_channel(64);
     std::thread::spawn(move || {

@@ -79,12 +79,12 @@ impl MachineOptions {
         self.stand_in_driver |= header.stand_in_driver;
     }
 
-    /// For a command that reads `inputs` as well as the files that these options name.
+    /// Gives the outputs of a command that reads `inputs` as well as the files that these options name.
     pub fn outputs<'a>(&'a self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Outputs {
         Outputs::new(self.overwrite, inputs.into_iter().chain(&self.source.patch).chain(&self.rom))
     }
 
-    /// The program in a file, whose folder is the disk unless another was named. `-` is standard input.
+    /// Sets up the program in a file, whose folder is the disk unless another was named. `-` is standard input.
     pub fn open(&self, path: &Path) -> Result<Setup> {
         let folder = folder::of(path);
         if path != Path::new("-") {
@@ -100,12 +100,12 @@ impl MachineOptions {
         self.with_source(self.source.options()?.open("stdin", &bytes)?, Some(folder))
     }
 
-    /// A program that has been read already. `folder` is the disk unless another was named.
+    /// Sets up a program that has been read already. `folder` is the disk unless another was named.
     pub fn with_source(&self, source: Source, folder: Option<&Path>) -> Result<Setup> {
         Ok(self.with_model(source.model, folder)?.with_other_source(source))
     }
 
-    /// A machine with no program in it.
+    /// Sets up a machine with no program in it.
     pub fn with_model(&self, model: Model, folder: Option<&Path>) -> Result<Setup> {
         ensure!(
             self.ram.is_none() || model.family() == Family::Zx81,

@@ -11,12 +11,13 @@ use sinclair_machine::{Family, Frame, Machine};
 const USER_GRAPHICS: usize = 21;
 /// A cell with no more pixels than this holds at most two lines.
 const THIN: u32 = 16;
-/// ZX81 codes from 8. Few terminal fonts have the half greys, so a lighter grey stands for them.
+/// These are the ZX81's characters from code 8. Few terminal fonts have the half greys, so a lighter grey stands for
+/// them.
 const ZX81_TEXT: &str = "▒░░\"£$:?()><=+-*/;,.0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 /// The blocks are in order of their quarters: 1 top left, 2 top right, 4 bottom left, 8 bottom right.
 const BLOCKS: &str = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█";
 const BRAILLE: u32 = 0x2800;
-/// The bit of each braille dot, by row and column.
+/// Each braille dot has this bit, by row and column.
 const DOTS: [[u8; 2]; 4] = [[0, 3], [1, 4], [2, 5], [6, 7]];
 
 type Shape = [u8; 8];
@@ -24,11 +25,11 @@ type Shape = [u8; 8];
 /// One character of the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell {
-    /// The character that looks most like it.
+    /// This is the character that looks most like it.
     pub character: char,
-    /// The character's colour, as an index of [`Frame::PALETTE`].
+    /// This is the character's colour, as an index of [`Frame::PALETTE`].
     pub ink: u8,
-    /// The colour behind it.
+    /// This is the colour behind it.
     pub paper: u8,
 }
 

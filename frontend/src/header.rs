@@ -48,7 +48,8 @@ pub struct Header {
     pub attach: Vec<Attachment>,
     pub stand_in_driver: bool,
     pub start: Start,
-    /// The files that a recording found on the disk, where they have changed since. `None` is a file that was absent.
+    /// These are the files that a recording found on the disk, where they have changed since. `None` is a file that was
+    /// absent.
     pub files: Vec<(String, Option<Vec<u8>>)>,
     pub max_seconds: Option<u64>,
     pub max_statements: Option<u64>,

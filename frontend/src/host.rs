@@ -30,15 +30,15 @@ impl User for Script {}
 pub struct DiskHost<U> {
     /// It supplies the keys and keeps the time.
     pub user: U,
-    /// The last file that the program asked for, if the disk lacks it.
+    /// This is the last file that the program asked for, if the disk lacks it.
     pub missing: Option<String>,
-    /// Whether the next report is that of the LOAD that starts a tape.
+    /// This says whether the next report is that of the LOAD that starts a tape.
     pub(crate) is_loading: bool,
     pub(crate) disk: Disk,
     deck: Deck,
     has_failed: bool,
     messages: Vec<String>,
-    /// What has been said since the last command was asked for.
+    /// This is what has been said since the last command was asked for.
     recent: Vec<Message>,
 }
 

@@ -5,9 +5,9 @@ use std::fmt::{self, Display};
 /// Something to tell the user. The text may hold parts of a file, so it must be shown as plain text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Message {
-    /// How much it matters.
+    /// This says how much it matters.
     pub level: Level,
-    /// One or more lines.
+    /// This has one or more lines.
     pub text: String,
 }
 

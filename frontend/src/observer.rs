@@ -19,7 +19,7 @@ pub struct Observer {
 
 #[derive(Clone, Copy, Default)]
 struct Use {
-    /// How often it was entered at its start.
+    /// This says how often it was entered at its start.
     runs: u64,
     seconds: f64,
 }

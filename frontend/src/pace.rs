@@ -8,7 +8,7 @@ use sinclair_machine::Machine;
 
 use crate::platform::{Event, Platform, Status};
 
-/// The deadline that is due as a program's first statement starts.
+/// This is the deadline that is due as a program's first statement starts.
 pub const FIRST_STATEMENT: Deadline = Deadline { time: u64::MAX, statements: 0 };
 /// Time lost beyond this, as when the host was busy, is not made up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(200);
@@ -20,9 +20,9 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(10);
 pub struct Speed(f64);
 
 impl Speed {
-    /// The real machine's speed.
+    /// This is the real machine's speed.
     pub const REAL: Self = Self(1.0);
-    /// As fast as the host can go.
+    /// This is as fast as the host can go.
     pub const MAX: Self = Self(f64::INFINITY);
 }
 
@@ -44,9 +44,9 @@ impl FromStr for Speed {
 /// Holds a machine back to a speed, and decides which of its frames are shown.
 #[derive(Default)]
 pub(crate) struct Pace {
-    /// The machine's clock at the last frame.
+    /// This is the machine's clock at the last frame.
     last_frame: u64,
-    /// When the machine should reach that frame. After a [`Pace::restart`] it is on time, whenever that is.
+    /// This is when the machine should reach that frame. After a [`Pace::restart`] it is on time, whenever that is.
     due: Option<Duration>,
     /// A machine that is in a hurry is not shown until then, so that a slow display does not hold it back.
     next_exchange: Duration,

@@ -15,14 +15,14 @@ pub struct Places {
     lines: BTreeMap<u16, Place>,
     /// Each label has its `@`, and the line that it stands for.
     labels: Vec<(String, u16)>,
-    /// Whether the text has labels or automatic numbers, so that a number alone means little to its author.
+    /// This says whether the text has labels or automatic numbers, so that a number alone means little to its author.
     hides_numbers: bool,
 }
 
 struct Place {
     row: usize,
     last_row: usize,
-    /// The line as the machine lists it. A line in memory that lists otherwise is not this one.
+    /// This is the line as the machine lists it. A line in memory that lists otherwise is not this one.
     listed: String,
 }
 

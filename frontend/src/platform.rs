@@ -75,7 +75,7 @@ impl<P> DerefMut for Lent<P> {
 /// What is shown beside the picture.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Status {
-    /// The program's name and the machine's.
+    /// This is the program's name and the machine's.
     pub title: String,
     /// The machine stands still.
     pub paused: bool,
@@ -85,7 +85,7 @@ pub struct Status {
     pub help: bool,
     /// A ZX81 has made no picture for a while, because it computes in FAST mode.
     pub computing: bool,
-    /// Words to show over the bottom of the picture. They may come from a file.
+    /// These words are shown over the bottom of the picture. They may come from a file.
     pub notice: Option<String>,
 }
 
@@ -128,19 +128,19 @@ pub enum Event {
 /// A request to the emulator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
-    /// Show or hide the list of keys.
+    /// This shows or hides the list of keys.
     Help,
-    /// Pause, or go on.
+    /// This pauses, or goes on.
     Pause,
-    /// Switch turbo on or off.
+    /// This switches turbo on or off.
     Turbo,
-    /// Save the picture. That is up to the platform, and the machine ignores it.
+    /// This saves the picture. That is up to the platform, and the machine ignores it.
     Screenshot,
-    /// Start again.
+    /// This starts again.
     Reset,
-    /// A terminal's Ctrl-C, which is BREAK unless the machine waits for a command. Then it quits.
+    /// This is a terminal's Ctrl-C, which is BREAK unless the machine waits for a command. Then it quits.
     Interrupt,
-    /// Leave.
+    /// This leaves.
     Quit,
 }
 
@@ -166,7 +166,7 @@ impl Event {
     }
 }
 
-/// Each key and its effect, as the front ends list them.
+/// These are the keys and their effects, as the front ends list them.
 pub const KEYS: [(&str, &str); 13] = [
     ("Esc", "BREAK"),
     ("Ctrl-C", "BREAK"),

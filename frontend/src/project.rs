@@ -18,17 +18,18 @@ use crate::source::{self, OpenOptions, Source};
 /// A program with all that it needs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Project {
-    /// The listing's file name.
+    /// This is the listing's file name.
     pub name: String,
-    /// The listing.
+    /// This is the listing.
     pub text: String,
-    /// The tape or snapshot that the text was listed from. It is what runs, with the text in its program's place.
+    /// This is the tape or snapshot that the text was listed from. It is what runs, with the text in its program's
+    /// place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub medium: Option<NamedFile>,
-    /// Which program of the medium it is, from 1, if there is a choice.
+    /// This says which program of the medium it is, from 1, if there is a choice.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub program: Option<usize>,
-    /// The files that the program may load or include.
+    /// These are the files that the program may load or include.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub disk: Vec<NamedFile>,
 }
@@ -36,9 +37,9 @@ pub struct Project {
 /// A file in memory.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NamedFile {
-    /// Its name, with no folder.
+    /// This is its name, with no folder.
     pub name: String,
-    /// Its contents, which JSON has as base64.
+    /// These are its contents, which JSON has as base64.
     #[serde(serialize_with = "to_base64", deserialize_with = "from_base64")]
     pub data: Vec<u8>,
 }

@@ -19,17 +19,17 @@ pub struct Record {
     steps: Vec<Step>,
     seeds: Vec<u16>,
     keys: Keys,
-    /// The keys that went down last, and how often any have.
+    /// These are the keys that went down last, and how often any have.
     pressed: (Keys, u64),
     joystick: Joystick,
     pen: Option<(u8, u8)>,
-    /// The clock at the last INKEY$, unless the machine has waited for something else since.
+    /// This is the clock at the last INKEY$, unless the machine has waited for something else since.
     last_read: Option<u64>,
-    /// The count of statements during a PAUSE that no key has ended.
+    /// This is the count of statements during a PAUSE that no key has ended.
     pausing: Option<u64>,
-    /// Whether the PAUSE that is about to start is ended by a key from some time before.
+    /// This says whether the PAUSE that is about to start is ended by a key from some time before.
     has_old_key: bool,
-    /// Whether the script's last step has been pinned to a read.
+    /// This says whether the script's last step has been pinned to a read.
     pub is_ending: bool,
 }
 

@@ -11,23 +11,23 @@ use crate::host::{DiskHost, User};
 use crate::source::Source;
 use crate::work::Original;
 
-/// The name of the lost printer driver that some TS2068 programs load.
+/// This is the name of the lost printer driver that some TS2068 programs load.
 pub const DRIVER_NAME: &str = "DRIVER.BIN";
 
 /// Everything that a run starts from.
 #[derive(Clone)]
 pub struct Setup {
-    /// The program, if there is one.
+    /// This is the program, if there is one.
     pub source: Option<Source>,
-    /// The kind of machine.
+    /// This is the kind of machine.
     pub settings: Settings,
-    /// Where the program loads from and saves to.
+    /// This is where the program loads from and saves to.
     pub disk: Disk,
-    /// The add-ons to fit, besides those that the program asks for.
+    /// These are the add-ons to fit, besides those that the program asks for.
     pub attachments: Vec<Attachment>,
-    /// The user's own ROM image, with its file's name.
+    /// This is the user's own ROM image, with its file's name.
     pub rom: Option<(String, Rc<[u8]>)>,
-    /// How the user of this front end gets the stand-in driver, for a message that says it is missing.
+    /// This says how the user of this front end gets the stand-in driver, for a message that says it is missing.
     pub driver_advice: String,
 }
 

@@ -115,7 +115,7 @@ pub struct Context<'a> {
     /// This is the line, and the statement within it, that is running or ran last.
     pub position: (u16, u8),
     pub(crate) is_between_statements: bool,
-    /// Whether machine code waits for the key, and not one of the ROM's own messages.
+    /// This says whether machine code waits for the key, and not one of the ROM's own messages.
     pub(crate) is_asked_by_code: bool,
 }
 

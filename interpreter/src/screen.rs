@@ -38,9 +38,9 @@ fn screen_byte(machine: &Machine, row: usize, line: usize, column: usize) -> u8 
 #[derive(Default)]
 pub struct ExactText {
     pub rows: Vec<String>,
-    /// The row, column and dots of each cell that is `░`.
+    /// These are the row, column and dots of each cell that is `░`.
     pub drawn: Vec<(usize, usize, Shape)>,
-    /// The user-defined graphics that are in the rows.
+    /// These are the user-defined graphics that are in the rows.
     pub graphics: BTreeMap<char, Shape>,
 }
 
@@ -52,7 +52,8 @@ impl ExactText {
         }
     }
 
-    /// The printer's rows. If machine code has drawn on the paper too, they are only as [`screen_rows`] spells them.
+    /// Gives the printer's rows. If machine code has drawn on the paper too, they are only as [`screen_rows`] spells
+    /// them.
     pub fn of_paper(machine: &Machine) -> Self {
         let (rows, paper) = (machine.printer.rows(), machine.printer.paper());
         if machine.model().family() == Family::Zx81 || paper.len() != 8 * rows.len() {
@@ -123,7 +124,7 @@ impl Glyphs {
         Self(shapes)
     }
 
-    /// The character that has this shape, and whether it is inverse.
+    /// Gives the character that has this shape, and whether it is inverse.
     fn character(&self, shape: Shape) -> Option<(&'static str, bool)> {
         let &(code, is_inverse) = if shape == [0; 8] { &(b' ', false) } else { self.0.get(&shape)? };
         Some((charset::text(Family::Spectrum, code)?, is_inverse))

@@ -13,7 +13,7 @@ macro_rules! reports {
         #[non_exhaustive]
         pub enum Report {
             $(#[doc = $meaning] $name,)*
-            /// A code that the ROM never gives, from a POKE to ERR_NR or from machine code.
+            /// This is a code that the ROM never gives, from a POKE to ERR_NR or from machine code.
             Forced(u8),
         }
 

@@ -12,12 +12,12 @@ const BUSY: u8 = 0x10;
 #[derive(Clone, Debug, Default)]
 pub struct Centronics {
     bytes: Vec<u8>,
-    /// What came after those.
+    /// This is what came after those.
     pub overflow: Overflow,
 }
 
 impl Centronics {
-    /// What has been sent, up to 4 MiB.
+    /// Gives what has been sent, up to 4 MiB.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }

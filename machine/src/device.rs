@@ -36,14 +36,14 @@ pub enum SoundEvent {
     },
     /// A write to the ULA sets the speaker high or low.
     Speaker(bool),
-    /// A write to the sound chip.
+    /// The sound chip is written to.
     Chip {
         /// This register is written.
         register: u8,
         /// It is given this.
         value: u8,
     },
-    /// A write to the port at 9000.
+    /// The port at 9000 is written to.
     Port(u8),
 }
 
@@ -93,9 +93,9 @@ impl Devices {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Attachment {
-    /// The Zebra light pen and the sound port at 9000, for the ZX81 and TS1000.
+    /// These are the Zebra light pen and the sound port at 9000, for the ZX81 and TS1000.
     LightPen,
-    /// The Kempston joystick interface on port 31, for the Spectrum and TS2068.
+    /// This is the Kempston joystick interface on port 31, for the Spectrum and TS2068.
     Kempston,
 }
 
@@ -112,7 +112,7 @@ pub enum AttachmentError {
 }
 
 impl Attachment {
-    /// The name that the command line and `# attach:` use.
+    /// Gives the name that the command line and `# attach:` use.
     pub const fn name(self) -> &'static str {
         match self {
             Self::LightPen => "light-pen",
@@ -148,7 +148,7 @@ impl Machine {
         Ok(())
     }
 
-    /// Whether any port reads the [`joysticks`](Self::joysticks).
+    /// Says whether any port reads the [`joysticks`](Self::joysticks).
     pub fn has_joystick(&self) -> bool {
         self.has_kempston || self.model == Model::Ts2068
     }
@@ -158,12 +158,12 @@ impl Machine {
         self.devices.0.push(Box::new(device));
     }
 
-    /// The first attached device of type `D`.
+    /// Gives the first attached device of type `D`.
     pub fn device<D: Device>(&self) -> Option<&D> {
         self.devices.0.iter().find_map(|device| (&**device as &dyn Any).downcast_ref())
     }
 
-    /// The first attached device of type `D`, to change.
+    /// Gives the first attached device of type `D`, to change.
     pub fn device_mut<D: Device>(&mut self) -> Option<&mut D> {
         self.devices.0.iter_mut().find_map(|device| (&mut **device as &mut dyn Any).downcast_mut())
     }

@@ -8,7 +8,7 @@ use crate::{Family, Machine};
 /// Eight scan lines, with the leftmost pixel in bit 7.
 type Glyph = [u8; 8];
 
-/// Bands of twelve glyphs: a line of captions, then eight lines of `#` and `.`.
+/// The file has bands of twelve glyphs: a line of captions, then eight lines of `#` and `.`.
 const DRAWINGS: &[u8] = include_bytes!("font.txt");
 const GLYPHS_IN_BAND: usize = 12;
 const LINES_IN_BAND: usize = 9;
@@ -16,7 +16,8 @@ const LINES_IN_BAND: usize = 9;
 const SPECTRUM: [Glyph; 96] = read_drawings();
 const ZX81: [Glyph; 64] = zx81_set(&SPECTRUM);
 
-/// How the characters that have been redrawn looked in the pictures of format 1 goldens. Add to it when you redraw one.
+/// The characters that have been redrawn looked like this in the pictures of format 1 goldens. Add to it when you
+/// redraw one.
 const FIRST_DRAWINGS: [(u8, u64); 5] = [
     (b'%', 0x0022_5428_142A_4400),
     (b'8', 0x0018_243C_4242_3C00),
@@ -41,7 +42,7 @@ impl Machine {
     }
 }
 
-/// The bytes that stand at the font's address.
+/// Gives the bytes that stand at the font's address.
 pub(crate) fn bytes(family: Family) -> &'static [u8] {
     match family {
         Family::Zx81 => ZX81.as_flattened(),
@@ -68,7 +69,7 @@ const fn read_drawings() -> [Glyph; 96] {
 }
 
 const fn zx81_set(spectrum: &[Glyph; 96]) -> [Glyph; 64] {
-    /// Codes 11 to 63. The Spectrum has its pound sign where ASCII has the backquote.
+    /// These are codes 11 to 63. The Spectrum has its pound sign where ASCII has the backquote.
     const TEXT: &[u8; 53] = b"\"`$:?()><=+-*/;,.0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
     const HALVES: [u8; 4] = [0x00, 0xF0, 0x0F, 0xFF];
     let mut glyphs = [[0; 8]; 64];

@@ -2,7 +2,8 @@
 
 use crate::Family;
 
-/// What is printed on each key, with `^` for (CAPS) SHIFT. The Spectrum has SYMBOL SHIFT in place of the full stop.
+/// This is what is printed on each key, with `^` for (CAPS) SHIFT. The Spectrum has SYMBOL SHIFT in place of the full
+/// stop.
 const LEGENDS: &str = "^zxcvasdfgqwert1234509876poiuy\nlkjh .mnb";
 const ZX81_SHIFTED: [(char, char); 16] = [
     (':', 'z'),
@@ -55,18 +56,18 @@ const SYMBOL_SHIFTED: [(char, char); 25] = [
 pub struct Keys(u64);
 
 impl Keys {
-    /// No key.
+    /// No key is down.
     pub const NONE: Self = Self(0);
-    /// SHIFT, or the Spectrum's CAPS SHIFT.
+    /// This is SHIFT, or the Spectrum's CAPS SHIFT.
     pub const SHIFT: Self = Self(1);
-    /// The Spectrum's SYMBOL SHIFT.
+    /// This is the Spectrum's SYMBOL SHIFT.
     pub const SYMBOL_SHIFT: Self = Self(1 << 36);
-    /// ENTER, or the ZX81's NEWLINE.
+    /// This is ENTER, or the ZX81's NEWLINE.
     pub const ENTER: Self = Self(1 << 30);
-    /// SPACE.
+    /// This is SPACE.
     pub const SPACE: Self = Self(1 << 35);
 
-    /// The keys that type `character`, if any do. `\n` is ENTER.
+    /// Gives the keys that type `character`, if any do. `\n` is ENTER.
     pub fn typing(family: Family, character: char) -> Option<Self> {
         let (shifted, shift): (&[(char, char)], Self) = match family {
             Family::Zx81 => (&ZX81_SHIFTED, Self::SHIFT),
@@ -79,7 +80,7 @@ impl Keys {
         Some(if family == Family::Spectrum && character.is_ascii_uppercase() { key.with(Self::SHIFT) } else { key })
     }
 
-    /// The keys that break into a program.
+    /// Gives the keys that break into a program.
     pub const fn breaking(family: Family) -> Self {
         match family {
             Family::Zx81 => Self::SPACE,
@@ -91,22 +92,22 @@ impl Keys {
         LEGENDS.find(legend).map(|bit| Self(1 << bit))
     }
 
-    /// These keys and `others`.
+    /// Gives these keys and `others`.
     pub const fn with(self, others: Self) -> Self {
         Self(self.0 | others.0)
     }
 
-    /// These keys, less `others`.
+    /// Gives these keys, less `others`.
     pub const fn without(self, others: Self) -> Self {
         Self(self.0 & !others.0)
     }
 
-    /// Whether all of `others` are among these.
+    /// Says whether all of `others` are among these.
     pub const fn contains(self, others: Self) -> bool {
         self.0 & others.0 == others.0
     }
 
-    /// The five keys that address line A8 + `half_row` selects, a set bit for each that is down.
+    /// Gives the five keys that address line A8 + `half_row` selects, a set bit for each that is down.
     pub const fn half_row(self, half_row: u8) -> u8 {
         (self.0 >> (5 * half_row)) as u8 & 0x1F
     }
@@ -126,17 +127,17 @@ impl Keyboard {
         self.down = keys;
     }
 
-    /// The keys that are down.
+    /// Gives the keys that are down.
     pub fn down(&self) -> Keys {
         self.down
     }
 
-    /// How often a key has gone down, which tells a second press from a held key.
+    /// Says how often a key has gone down, which tells a second press from a held key.
     pub fn presses(&self) -> u64 {
         self.presses
     }
 
-    /// D0 to D4 when `high_byte` is on A8 to A15.
+    /// Gives D0 to D4 when `high_byte` is on A8 to A15.
     pub fn read(&self, high_byte: u8) -> u8 {
         let selected = (0..8).filter(|half_row| high_byte >> half_row & 1 == 0);
         !selected.fold(0, |down, half_row| down | self.down.half_row(half_row)) & 0x1F

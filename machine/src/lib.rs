@@ -52,27 +52,27 @@ pub use video::Frame;
 #[derive(Clone)]
 pub struct Machine {
     model: Model,
-    /// What the Z80 addresses.
+    /// This is what the Z80 addresses.
     pub memory: Memory,
-    /// Emulated time.
+    /// This keeps emulated time.
     pub clock: Clock,
-    /// The Z80's registers.
+    /// These are the Z80's registers.
     pub cpu: Cpu,
-    /// The key matrix.
+    /// This is the key matrix.
     pub keyboard: Keyboard,
-    /// The TS2068's joysticks. A Kempston interface reads the first.
+    /// These are the TS2068's joysticks. A Kempston interface reads the first.
     pub joysticks: [Joystick; 2],
-    /// The ZX Printer or TS2040.
+    /// This is the ZX Printer or TS2040.
     pub printer: Printer,
-    /// The TS2068's parallel port.
+    /// This is the TS2068's parallel port.
     pub centronics: Centronics,
-    /// The light pen, if it has been fitted.
+    /// This is the light pen, if it has been fitted.
     pub light_pen: Option<LightPen>,
-    /// The Spectrum's border colour, 0 to 7.
+    /// This is the Spectrum's border colour, 0 to 7.
     pub border: u8,
-    /// Whether the ZX81's NMI generator is on, as it is in SLOW mode.
+    /// This says whether the ZX81's NMI generator is on, as it is in SLOW mode.
     pub nmi_generator: bool,
-    /// Whether the ZX81 is making no picture, as when it computes in FAST mode.
+    /// This says whether the ZX81 is making no picture, as when it computes in FAST mode.
     pub blanked: bool,
     border_changes: border::BorderChanges,
     speaker_is_high: bool,
@@ -86,7 +86,7 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// A machine that has just been switched on, with I and the interrupt mode as its ROM sets them. `ram_k` is a
+    /// Makes a machine that has just been switched on, with I and the interrupt mode as its ROM sets them. `ram_k` is a
     /// ZX81's RAM: 1, 2 or 16.
     pub fn new(model: Model, ram_k: u16) -> Self {
         let mut machine = Self {
@@ -121,7 +121,7 @@ impl Machine {
         machine
     }
 
-    /// Which computer this is.
+    /// Says which computer this is.
     #[inline]
     pub fn model(&self) -> Model {
         self.model

@@ -12,16 +12,16 @@ const EAR: u8 = 0x80;
 /// The light pen.
 #[derive(Clone, Debug, Default)]
 pub struct LightPen {
-    /// The row and column of the cell that it points at, if any.
+    /// These are the row and column of the cell that it points at, if any.
     pub position: Option<(u8, u8)>,
-    /// Makes `run_code` pause before each read.
+    /// This makes `run_code` pause before each read.
     pub announce_reads: bool,
     announced: bool,
     reads: u64,
 }
 
 impl LightPen {
-    /// How often its port has been read.
+    /// Says how often its port has been read.
     pub fn reads(&self) -> u64 {
         self.reads
     }
@@ -35,7 +35,7 @@ impl Machine {
         if lit { keyboard_port & !DARK | EAR } else { keyboard_port }
     }
 
-    /// Whether the instruction at `pc` is an IN from the pen's port, and such reads are to be announced.
+    /// Says whether the instruction at `pc` is an IN from the pen's port, and such reads are to be announced.
     #[inline]
     pub(crate) fn reads_watched_pen(&self, pc: u16, bc: u16) -> bool {
         self.light_pen.as_ref().is_some_and(|pen| pen.announce_reads)
@@ -46,7 +46,7 @@ impl Machine {
             }
     }
 
-    /// Whether the coming read had yet to be announced.
+    /// Says whether the coming read had yet to be announced.
     pub(crate) fn announce_pen_read(&mut self) -> bool {
         self.light_pen.as_mut().is_some_and(|pen| !std::mem::replace(&mut pen.announced, true))
     }

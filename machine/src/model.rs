@@ -7,32 +7,32 @@ use std::str::FromStr;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Model {
-    /// The ZX81, at 50 Hz.
+    /// This is the ZX81, at 50 Hz.
     Zx81,
-    /// The Timex Sinclair 1000: a ZX81 at 60 Hz.
+    /// This is the Timex Sinclair 1000: a ZX81 at 60 Hz.
     Ts1000,
-    /// The ZX Spectrum 48.
+    /// This is the ZX Spectrum 48.
     Zx48,
-    /// The Timex Sinclair 2068.
+    /// This is the Timex Sinclair 2068.
     Ts2068,
-    /// The ZX Spectrum 128.
+    /// This is the ZX Spectrum 128.
     Zx128,
 }
 
 /// The models of one family share a character set, a display and a layout of memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Family {
-    /// The ZX81 and TS1000.
+    /// These are the ZX81 and TS1000.
     Zx81,
-    /// The ZX Spectrum 48 and 128, and the TS2068.
+    /// These are the ZX Spectrum 48 and 128, and the TS2068.
     Spectrum,
 }
 
 impl Model {
-    /// Every model.
+    /// These are all the models.
     pub const ALL: &[Self] = &[Self::Zx81, Self::Ts1000, Self::Zx48, Self::Ts2068, Self::Zx128];
 
-    /// The name that the command line and the JSON result use.
+    /// Gives the name that the command line and the JSON result use.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Zx81 => "zx81",
@@ -43,7 +43,7 @@ impl Model {
         }
     }
 
-    /// The name that people call it by.
+    /// Gives the name that people call it by.
     pub const fn title(self) -> &'static str {
         match self {
             Self::Zx81 => "ZX81",
@@ -54,7 +54,7 @@ impl Model {
         }
     }
 
-    /// The family that it belongs to.
+    /// Gives the family that it belongs to.
     pub const fn family(self) -> Family {
         match self {
             Self::Zx81 | Self::Ts1000 => Family::Zx81,
@@ -62,7 +62,7 @@ impl Model {
         }
     }
 
-    /// T-states in a second.
+    /// Gives the T-states in a second.
     pub const fn hz(self) -> u64 {
         match self {
             Self::Zx81 | Self::Ts1000 => 3_250_000,
@@ -72,7 +72,7 @@ impl Model {
         }
     }
 
-    /// T-states in one television frame.
+    /// Gives the T-states in one television frame.
     pub const fn frame_length(self) -> u64 {
         match self {
             Self::Zx81 => 64_170,
@@ -83,7 +83,7 @@ impl Model {
         }
     }
 
-    /// Where the glyph of the space is, with the rest of the font after it.
+    /// Gives the address of the glyph of the space, with the rest of the font after it.
     pub const fn font_address(self) -> u16 {
         match self.family() {
             Family::Zx81 => 7680,
@@ -100,7 +100,7 @@ impl Model {
         }
     }
 
-    /// D5 to D7 of the keyboard port. A ZX81's D6 is low for 60 Hz.
+    /// Gives D5 to D7 of the keyboard port. A ZX81's D6 is low for 60 Hz.
     pub(crate) const fn idle_ula_bits(self) -> u8 {
         match self {
             Self::Zx81 => 0x60,
@@ -110,7 +110,7 @@ impl Model {
         }
     }
 
-    /// How long after the frame interrupt the ULA starts to hold up the Z80.
+    /// Says how long after the frame interrupt the ULA starts to hold up the Z80.
     pub(crate) const fn first_contended(self) -> Option<u64> {
         match self {
             Self::Zx81 | Self::Ts1000 => None,
@@ -120,7 +120,7 @@ impl Model {
         }
     }
 
-    /// T-states in one line of the picture.
+    /// Gives the T-states in one line of the picture.
     pub(crate) const fn line_length(self) -> u32 {
         match self {
             Self::Zx81 | Self::Ts1000 => 207,

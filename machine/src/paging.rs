@@ -78,7 +78,7 @@ impl Machine {
         Some(self.address_of_bank(bank).map_or(stored, |address| self.memory.slice(address, BANK_SIZE)))
     }
 
-    /// The same, for the firmware to write to.
+    /// Does the same, for the firmware to write to.
     pub fn bank_mut(&mut self, bank: u8) -> Option<&mut [u8]> {
         let address = self.address_of_bank(bank);
         let stored = self.banks.as_mut()?.stored.get_mut(usize::from(bank))?;

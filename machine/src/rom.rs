@@ -63,12 +63,12 @@ impl Machine {
         Ok(())
     }
 
-    /// Whether an image has been mapped.
+    /// Says whether an image has been mapped.
     pub fn has_rom(&self) -> bool {
         self.rom.mapped
     }
 
-    /// The first ROM address that was read without our having its byte.
+    /// Gives the first ROM address that was read without our having its byte.
     pub fn missing_rom_read(&self) -> Option<u16> {
         self.rom.first_missing_read
     }
@@ -83,12 +83,12 @@ impl Machine {
         }
     }
 
-    /// Whether the user's image has the instruction at PC.
+    /// Says whether the user's image has the instruction at PC.
     pub fn has_byte_at_pc(&self) -> bool {
         if self.shows_other_rom(self.cpu.pc) { !self.rom.extension.is_empty() } else { self.rom.mapped }
     }
 
-    /// Why `run_code` would pause at `pc`, if that is in a ROM.
+    /// Says why `run_code` would pause at `pc`, if that is in a ROM.
     #[inline]
     pub fn trap_at(&self, pc: u16) -> Option<Pause> {
         match self.memory.decode(pc) {

@@ -9,7 +9,7 @@ use crate::{Machine, SoundEvent};
 
 const SPEAKER_LEVEL: f32 = 0.4;
 const AY_LEVEL: f32 = 0.3;
-/// The coupling capacitor: how fast a steady level fades, per second.
+/// A steady level fades this fast, per second, through the coupling capacitor.
 const FADE_RATE: f32 = 120.0;
 const MIDDLE_C: f64 = 261.625_565;
 const MAJOR_SCALE: [u8; 7] = [0, 2, 4, 5, 7, 9, 11];
@@ -29,11 +29,11 @@ struct Mixer {
     hz: u128,
     sample_rate: u32,
     time: u128,
-    /// For how much of the current sample the speaker has been high.
+    /// The speaker has been high for this much of the current sample.
     high_time: u128,
     speaker: bool,
     tone: Option<Tone>,
-    /// Made at the first write to it, since it costs more than all the rest.
+    /// This is made at the first write to it, since it costs more than all the rest.
     ay: Option<AymPrecise>,
     steady_level: f32,
     samples: Vec<f32>,
@@ -111,8 +111,8 @@ impl Sound {
         }
     }
 
-    /// The port at 9000. Its real pitches are unknown: here 1 to 16 climb the scale from middle C, higher values go
-    /// round again, and 0 is silence.
+    /// Plays a note at the port at 9000. Its real pitches are unknown: here 1 to 16 climb the scale from middle C,
+    /// higher values go round again, and 0 is silence.
     fn play_note(&mut self, now: u64, note: u8) {
         if let Some(mixer) = self.at(now) {
             let degree = note.wrapping_sub(1) % 16;
@@ -148,7 +148,7 @@ impl Machine {
         self.sound.0 = None;
     }
 
-    /// The mono samples, from -1 to 1, between the last call and now.
+    /// Gives the mono samples, from -1 to 1, between the last call and now.
     pub fn take_samples(&mut self) -> Vec<f32> {
         self.sound.at(self.clock.now()).map_or_else(Vec::new, |mixer| std::mem::take(&mut mixer.samples))
     }
@@ -158,7 +158,7 @@ impl Machine {
         self.make_sound(SoundEvent::Tone { half_period, duration });
     }
 
-    /// The same for the editor's own noises, which are not the program's, and so are kept from devices.
+    /// Does the same for the editor's own noises, which are not the program's, and so are kept from devices.
     pub fn click(&mut self, half_period: u32, duration: u64) {
         if let Some(mixer) = self.sound.at(self.clock.now()) {
             mixer.play(half_period, duration);

@@ -14,7 +14,7 @@ pub(crate) struct Timex {
 pub(crate) enum VideoMode {
     Normal,
     SecondScreen,
-    /// An attribute for every byte of pixels.
+    /// Every byte of pixels has an attribute.
     FineColour,
     /// The two screens' bytes alternate, in this ink on its complement.
     Wide {

@@ -7,9 +7,9 @@ use crate::{Family, Machine};
 
 const D_FILE: u16 = 16396;
 const NEWLINE: u8 = 0x76;
-/// From the start of a screen to its attributes.
+/// A screen's attributes lie this far from its start.
 const ATTRIBUTES: usize = 0x1800;
-/// From the first screen to the TS2068's second.
+/// The TS2068's second screen lies this far from the first.
 const SECOND_SCREEN: usize = 0x2000;
 const FRAMES_IN_FLASH_PHASE: u64 = 16;
 
@@ -26,15 +26,15 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// The usual width.
+    /// This is the usual width.
     pub const WIDTH: usize = 320;
-    /// The usual height.
+    /// This is the usual height.
     pub const HEIGHT: usize = 240;
-    /// The usual width of the border at each side.
+    /// This is the usual width of the border at each side.
     pub const BORDER_WIDTH: usize = 32;
-    /// The usual height of the border above and below.
+    /// This is the usual height of the border above and below.
     pub const BORDER_HEIGHT: usize = 24;
-    /// Red, green and blue for each pixel value: the Spectrum's colours 0 to 7, then the same with BRIGHT.
+    /// These are the red, green and blue of each pixel value: the Spectrum's colours 0 to 7, then the same with BRIGHT.
     pub const PALETTE: [[u8; 3]; 16] = {
         let mut palette = [[0; 3]; 16];
         let mut colour = 0;
@@ -50,22 +50,22 @@ impl Frame {
         Self { scale, pixels: vec![colour; Self::WIDTH * Self::HEIGHT * scale * scale] }
     }
 
-    /// 1, or 2 in the 64-column mode.
+    /// Gives 1, or 2 in the 64-column mode.
     pub fn scale(&self) -> usize {
         self.scale
     }
 
-    /// Pixels across.
+    /// Counts the pixels across.
     pub fn width(&self) -> usize {
         Self::WIDTH * self.scale
     }
 
-    /// Pixels down.
+    /// Counts the pixels down.
     pub fn height(&self) -> usize {
         Self::HEIGHT * self.scale
     }
 
-    /// Indices into [`Frame::PALETTE`], row by row.
+    /// Gives the indices into [`Frame::PALETTE`], row by row.
     pub fn pixels(&self) -> &[u8] {
         &self.pixels
     }
@@ -80,7 +80,7 @@ impl Frame {
 }
 
 impl Machine {
-    /// What the television shows.
+    /// Gives what the television shows.
     pub fn frame(&self) -> Frame {
         match (self.model.family(), self.timex.video_mode()) {
             (Family::Zx81, _) if self.blanked => Frame::filled(1, GREY),
@@ -90,13 +90,13 @@ impl Machine {
         }
     }
 
-    /// What the television would show if a ZX81 in FAST mode stopped to make a picture.
+    /// Gives what the television would show if a ZX81 in FAST mode stopped to make a picture.
     pub fn unblanked_frame(&self) -> Frame {
         if self.model.family() == Family::Zx81 { zx81_frame(self) } else { self.frame() }
     }
 }
 
-/// The rows of the display file. One ends at its NEWLINE, or after 32 characters if that has been overwritten.
+/// Gives the rows of the display file. One ends at its NEWLINE, or after 32 characters if that has been overwritten.
 fn zx81_rows(machine: &Machine) -> impl Iterator<Item = [u8; 32]> {
     let memory = &machine.memory;
     let mut address = memory.word(D_FILE).wrapping_add(1);

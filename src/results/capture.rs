@@ -17,7 +17,7 @@ use crate::write::{Output, cannot_write};
 const MOST_SAMPLES: u32 = 2_000_000_000;
 /// Viewers slow down a GIF that is much faster.
 const GIF_FRAMES_A_SECOND: u64 = 25;
-/// How long the last picture stays, in hundredths of a second.
+/// The last picture stays this long, in hundredths of a second.
 const GIF_LAST_DELAY: u64 = 200;
 
 /// The recordings that were asked for.
@@ -25,7 +25,7 @@ const GIF_LAST_DELAY: u64 = 200;
 pub struct Capture {
     wav: Option<Wav>,
     gif: Option<Gif>,
-    /// When to look at the picture next, once the recording has begun.
+    /// This is when to look at the picture next, once the recording has begun.
     next: Option<u64>,
     failure: Option<anyhow::Error>,
 }
@@ -80,7 +80,7 @@ impl Capture {
         samples
     }
 
-    /// The finished files, or why there are none.
+    /// Gives the finished files, or why there are none.
     pub fn finish(mut self, machine: &mut Machine) -> Vec<Result<Output>> {
         self.tick(machine);
         let files = [self.wav.map(Wav::finish), self.gif.map(|gif| gif.finish(machine)), self.failure.map(Err)];
@@ -98,7 +98,7 @@ impl Wav {
         Ok(Self { file: BufWriter::new(output.seekable()?.with(Self::header(0))?), samples: 0 })
     }
 
-    /// The RIFF header of 16-bit mono sound, whose lengths are known only at the end.
+    /// Gives the RIFF header of 16-bit mono sound, whose lengths are known only at the end.
     fn header(samples: u32) -> Vec<u8> {
         let sample_format = hound::SampleFormat::Int;
         let format = hound::WavSpec { channels: 1, sample_rate: SAMPLE_RATE, bits_per_sample: 16, sample_format };
@@ -129,7 +129,7 @@ struct Gif {
     encoder: gif::Encoder<BufWriter<Output>>,
     written: Vec<u8>,
     pending: Option<Frame>,
-    /// The clock's reading when `pending` appeared, less what the delays so far have rounded off.
+    /// This is the clock's reading when `pending` appeared, less what the delays so far have rounded off.
     clock: u64,
 }
 

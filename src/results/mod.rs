@@ -74,7 +74,7 @@ impl Results {
         Capture::create(self.wav.take(), self.gif.take())
     }
 
-    /// Each file as the run left it, for [`crate::write::commit_finished`].
+    /// Gives each file as the run left it, for [`crate::write::commit_finished`].
     pub fn finish<H: Host>(self, interpreter: &mut Interpreter<H>, capture: Capture) -> Vec<Result<Output>> {
         let captured = capture.finish(interpreter.machine_mut());
         let machine = interpreter.machine();

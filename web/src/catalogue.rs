@@ -9,7 +9,7 @@ use sinclair_programs::{DEMOS, Demo};
 /// A first visitor sees this one running.
 const WELCOME: Demo = Demo { name: "welcome", listing: include_str!("../welcome.bas") };
 
-/// The keys that (CAPS) SHIFT makes into editing keys, each with its label and its name in a browser.
+/// These are the keys that (CAPS) SHIFT makes into editing keys, each with its label and its name in a browser.
 const EDITING_KEYS: [(char, &str, &str); 7] = [
     ('1', "EDIT", "F4"),
     ('5', "←", "ArrowLeft"),

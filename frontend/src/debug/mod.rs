@@ -43,12 +43,12 @@ const COMMANDS: &[Usage] = &[
 /// How far to run, if nothing stops it sooner.
 #[derive(Clone, Copy)]
 enum Goal {
-    /// So many statements that are no deeper in subroutines than this.
+    /// It runs so many statements that are no deeper in subroutines than this.
     Statements {
         count: u64,
         depth: usize,
     },
-    /// Until it stands before any statement, where a breakpoint counts.
+    /// It runs until it stands before any statement, where a breakpoint counts.
     Start,
     Forever,
 }
@@ -57,7 +57,7 @@ enum Goal {
 #[derive(Default)]
 pub struct Debugger {
     stops: Stops,
-    /// What an empty line does again.
+    /// This is what an empty line does again.
     repeated: String,
     /// The last run ended in a way that CONTINUE can go on from.
     can_continue: bool,

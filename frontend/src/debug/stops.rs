@@ -10,7 +10,7 @@ use sinclair_machine::Model;
 use super::refused;
 use crate::repl::{Session, show};
 
-/// So many are shown of the changes that one statement makes to an array or a range.
+/// When one statement changes an array or a range, no more of its changes than this are shown.
 const MOST_SHOWN: usize = 8;
 const UNSET: &str = "unset";
 

@@ -9,11 +9,11 @@ use super::{Disk, saves};
 
 pub struct Deck {
     family: Family,
-    /// The name that the tape was put in for.
+    /// This is the name that the tape was put in for.
     name: String,
-    /// What is left of it. Files are handed over singly, so that a save can take back those that it outdates.
+    /// This is what is left of it. Files are handed over singly, so that a save can take back those that it outdates.
     files: VecDeque<Vec<u8>>,
-    /// Whether this LOAD has been given the tape of its name. If that lacks the file, it is not put in again.
+    /// This says whether this LOAD has been given the tape of its name. If that lacks the file, it is not put in again.
     has_searched: bool,
 }
 
@@ -34,7 +34,7 @@ impl Deck {
         self.begin_search();
     }
 
-    /// The next file for a LOAD of `name`, as a `.p` or `.tap` file.
+    /// Gives the next file for a LOAD of `name`, as a `.p` or `.tap` file.
     pub fn next_file(&mut self, name: &str, disk: &Disk) -> Option<Vec<u8>> {
         // A ZX81 takes whatever comes next, so there a tape of the right name must come first.
         let is_due = self.files.is_empty() || self.family == Family::Zx81 && name != self.name;

@@ -15,7 +15,7 @@ use anyhow::{Context, Result, ensure};
 pub(crate) use self::deck::Deck;
 pub(crate) use self::saves::holds_program;
 
-/// The longest file that is read, and the most that a run's saves and backups may hold together.
+/// No longer file is read, and a run's saves and backups may hold no more together.
 pub const MOST_BYTES: usize = 16 << 20;
 const MOST_FILES: usize = 1000;
 /// After this many backups of one file, a run reuses the last of them.
@@ -52,11 +52,11 @@ pub struct Disk {
     folder: Option<Rc<dyn Folder>>,
     save_folder: Option<Rc<dyn Folder>>,
     overwrite: bool,
-    /// Files that ship with `sinclair`. They come after the folder's own.
+    /// These files ship with `sinclair`. They come after the folder's own.
     bundled: Vec<(&'static str, &'static [u8])>,
-    /// What this run has saved, by its file's name in lower case. It can be loaded even if it was not written.
+    /// This is what this run has saved, by its file's name in lower case. It can be loaded even if it was not written.
     saved: BTreeMap<String, Saved>,
-    /// The headers that have been saved since the last [`Self::end_batch`].
+    /// These are the headers that have been saved since the last [`Self::end_batch`].
     batch: Vec<Vec<u8>>,
     /// These files, by their names in lower case, stand in for the folder's own.
     pinned: BTreeMap<String, Option<File>>,
@@ -74,16 +74,16 @@ struct Saved {
     name: String,
     bytes: Vec<u8>,
     is_written: bool,
-    /// The name and length of each backup that this run has made.
+    /// These are the name and length of each backup that this run has made.
     backups: Vec<(String, usize)>,
 }
 
 /// Where a save went.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Written {
-    /// The file, as [`Folder::write`] names it.
+    /// This is the file, as [`Folder::write`] names it.
     pub path: String,
-    /// Where the earlier file was kept, if the save would have lost any of it.
+    /// The earlier file was kept here, if the save would have lost any of it.
     pub backup: Option<String>,
 }
 

@@ -7,14 +7,14 @@ const LONGEST_NAME: usize = 60;
 const EXTENSIONS: [&str; 8] = ["p", "tap", "bas", "bin", "adr", "scr", "var", "dat"];
 /// Windows takes these for devices, whatever the extension.
 const DEVICE_NAMES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
-/// Where a header block has the file's type, its name, and its address or array's letter.
+/// A header block has the file's type, its name, and its address or array's letter here.
 const TYPE: usize = 1;
 const NAME: std::ops::Range<usize> = 2..12;
 const START: std::ops::Range<usize> = 14..16;
 const PROGRAM: u8 = 0;
 const BYTES: u8 = 3;
 
-/// The name reduced to harmless characters and a Sinclair extension. Many names give the same.
+/// Gives the name reduced to harmless characters and a Sinclair extension. Many names give the same.
 pub fn harmless(name: &str) -> String {
     let is_known = |extension: &str| EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension));
     let (stem, extension) = name.rsplit_once('.').filter(|(_, extension)| is_known(extension)).unwrap_or((name, "bin"));
@@ -26,14 +26,14 @@ pub fn harmless(name: &str) -> String {
     format!("{}{stem}.{extension}", if is_usable { "" } else { "_" })
 }
 
-/// A harmless name that no other name has, such as `A_@5f3a09c1.p`.
+/// Gives a harmless name that no other name has, such as `A_@5f3a09c1.p`.
 pub fn distinct(name: &str) -> String {
     // Only a Spectrum's tape tells capitals from small letters.
     let spelling = if is_tap(name) { name.to_owned() } else { name.to_lowercase() };
     with_suffix(&harmless(name), &format!("@{}", &sha1_smol::Sha1::from(spelling).digest().to_string()[..8]))
 }
 
-/// The name of a file's `number`th backup. No save can take it, since `~` is not harmless.
+/// Gives the name of a file's `number`th backup. No save can take it, since `~` is not harmless.
 pub fn backup(name: &str, number: usize) -> String {
     with_suffix(name, &format!("~{number}"))
 }
@@ -52,7 +52,7 @@ pub fn is_tap(name: &str) -> bool {
     name.ends_with(".tap")
 }
 
-/// Each file of a tape, as its blocks.
+/// Gives each file of a tape, as its blocks.
 pub fn split(tape: &Tape) -> Vec<Vec<Vec<u8>>> {
     let model = if tape.family() == Family::Zx81 { Model::Zx81 } else { Model::Zx48 };
     let starts: Vec<_> = tape.files(model).iter().map(|file| file.block).chain([tape.blocks.len()]).collect();
@@ -67,7 +67,7 @@ fn header(file: &[Vec<u8>]) -> Option<&[u8]> {
     if let [header, _] = file { Some(header) } else { None }
 }
 
-/// Whether the save `new` belongs in `file`, which has its name in some letter case and holds `old`.
+/// Says whether the save `new` belongs in `file`, which has its name in some letter case and holds `old`.
 pub fn belongs_in(name: &str, new: &[u8], file: &str, old: &[u8]) -> bool {
     let names = |tap| files(tap).into_iter().flatten().filter_map(|file| Some(header(&file)?[NAME].to_vec()));
     match name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).as_deref() {
@@ -80,7 +80,7 @@ pub fn belongs_in(name: &str, new: &[u8], file: &str, old: &[u8]) -> bool {
     }
 }
 
-/// The tape `old` with the file that `new` holds.
+/// Gives the tape `old` with the file that `new` holds.
 ///
 /// It takes the place of one with its name, its type, and its address or array's letter. Otherwise a program goes
 /// first, so that it can load the rest. Anything else goes after the last `fresh` files, which were saved just
@@ -105,12 +105,12 @@ pub fn merged(old: &[u8], new: &[u8], fresh: &[Vec<u8>]) -> Option<Vec<u8>> {
     Tape::new(Family::Spectrum, tape.concat()).to_tap()
 }
 
-/// The header block that a saved `.tap` starts with.
+/// Gives the header block that a saved `.tap` starts with.
 pub fn first_header(tap: &[u8]) -> Option<Vec<u8>> {
     files(tap)?.first().and_then(|file| header(file)).map(Vec::from)
 }
 
-/// Whether every file of the tape `old` is still in `new`.
+/// Says whether every file of the tape `old` is still in `new`.
 pub fn keeps_all(old: &[u8], new: &[u8]) -> bool {
     let is_whole = Tape::from_tap(old).is_ok_and(|tape| tape.warnings().is_empty());
     is_whole && files(old).zip(files(new)).is_some_and(|(old, new)| old.iter().all(|file| new.contains(file)))

@@ -13,14 +13,14 @@ const LONGEST_LINE: usize = 60;
 /// The counts for the lines of one file.
 #[derive(Default)]
 pub struct Coverage {
-    /// Each line by its number, and its row if it is in a text. A page may hold several programs.
+    /// Each line is kept by its number, and its row if it is in a text. A page may hold several programs.
     lines: BTreeMap<(u16, Option<usize>), Line>,
 }
 
 struct Line {
     text: String,
     runs: u64,
-    /// How often each IF was true, and how often false.
+    /// This says how often each IF was true, and how often false.
     branches: Vec<[u64; 2]>,
 }
 

@@ -13,7 +13,7 @@ use super::log::split_length;
 /// After this many changed rows, the rest are only counted.
 const MOST_ROWS: usize = 40;
 
-/// The rows that differ, under their headings. Line ends and trailing spaces don't count: editors change those.
+/// Gives the rows that differ, under their headings. Line ends and trailing spaces don't count: editors change those.
 pub fn rows(expected: &str, actual: &str) -> String {
     let [expected, mut actual] = [expected, actual].map(|text| {
         text.trim_start_matches('\u{FEFF}').lines().map(str::trim_end).filter(|row| !row.is_empty()).collect::<Vec<_>>()
@@ -54,14 +54,14 @@ fn sound_alike(((old, old_seconds), (new, seconds)): ((&str, f64), (&str, f64)))
     old == new && (seconds - old_seconds).abs() <= 0.03 + old_seconds / 10.0
 }
 
-/// A `^` under each place where the rows differ.
+/// Gives a `^` under each place where the rows differ.
 fn marks(expected: &str, actual: &str) -> String {
     let [expected, actual] = [expected, actual].map(|row| row.chars().collect::<Vec<_>>());
     let mark = |at| if expected.get(at).unwrap_or(&' ') == actual.get(at).unwrap_or(&' ') { ' ' } else { '^' };
     (0..expected.len().max(actual.len())).map(mark).collect::<String>().trim_end().to_owned()
 }
 
-/// How two PNG files differ, if their pixels do, within `cells` if those are given.
+/// Says how two PNG files differ, if their pixels do, within `cells` if those are given.
 pub fn pixels(expected: &[u8], actual: &[u8], cells: Option<&[(usize, usize)]>) -> Result<Option<String>> {
     let ((expected_width, expected), (width, actual)) = (decode(expected)?, decode(actual)?);
     if (expected_width, expected.len()) != (width, actual.len()) {
@@ -78,7 +78,7 @@ pub fn pixels(expected: &[u8], actual: &[u8], cells: Option<&[(usize, usize)]>) 
     }))
 }
 
-/// The width, and each pixel's red, green and blue.
+/// Gives the width, and each pixel's red, green and blue.
 fn decode(png: &[u8]) -> Result<(usize, Vec<[u8; 3]>)> {
     let mut decoder = Decoder::new(Cursor::new(png));
     decoder.set_transformations(Transformations::normalize_to_color8());

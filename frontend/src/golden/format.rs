@@ -12,12 +12,12 @@ use super::sounds::Ear;
 use super::witness::Witness;
 use crate::{explain, picture};
 
-/// Starts the line that names a section.
+/// This starts the line that names a section.
 pub(super) const HEADING: &str = "== ";
-/// Heads the digests of the screens that went by. It is the last section.
+/// This heads the digests of the screens that went by. It is the last section.
 const VIEWS: &str = "screens on the way";
 const FORMAT: &str = "golden: ";
-/// Starts a line that names a picture.
+/// This starts a line that names a picture.
 const PIXELS: &str = "pixels: ";
 const MOST_PRINTER_ROWS: usize = 1000;
 
@@ -46,11 +46,11 @@ impl Format {
 
 /// What a scenario did.
 pub struct Golden {
-    /// The text of the golden's file.
+    /// This is the text of the golden's file.
     pub text: String,
-    /// How the run ended, in words.
+    /// This says how the run ended, in words.
     pub end: String,
-    /// The pictures that the text names.
+    /// These are the pictures that the text names.
     pub pictures: Vec<Picture>,
     format: Format,
     first_views: Vec<(String, Vec<String>)>,
@@ -60,7 +60,7 @@ pub struct Golden {
 pub struct Picture {
     /// Its file is named after the scenario, with this extension.
     pub extension: String,
-    /// The bytes of that file.
+    /// These are the bytes of that file.
     pub png: Vec<u8>,
     /// If the text says all the rest, only the cells with these top left corners are compared.
     cells: Option<Vec<(usize, usize)>>,

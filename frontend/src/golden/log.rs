@@ -51,7 +51,8 @@ pub fn digest(hash: &Sha1) -> String {
     hash.digest().to_string()[..12].to_owned()
 }
 
-/// A sound and its rough length in seconds. A program's own text always follows a bar, and is never taken for one.
+/// Gives a sound and its rough length in seconds. A program's own text always follows a bar, and is never taken for
+/// one.
 pub fn split_length(line: &str) -> Option<(&str, f64)> {
     let (sound, length) = line.split_once(ROUGHLY).filter(|_| !line.contains('|'))?;
     Some((sound, length.strip_suffix(" s")?.parse().ok()?))

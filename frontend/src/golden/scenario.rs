@@ -15,7 +15,7 @@ use crate::setup::Setup;
 
 /// A script to play a program by.
 pub struct Scenario {
-    /// The script's settings. The caller opens the program and fits the machine as they say.
+    /// This is the script's settings. The caller opens the program and fits the machine as they say.
     pub header: Header,
     /// A run fails if it takes longer than this, unless the script has a limit of its own.
     pub max_seconds: u64,
@@ -25,7 +25,7 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// The usual value of [`Self::max_seconds`].
+    /// This is the usual value of [`Self::max_seconds`].
     pub const MAX_SECONDS: u64 = 600;
 
     /// Reads a script, which may be empty. `file` names it in messages.

@@ -25,12 +25,12 @@ pub struct Ear {
     /// The last line and how often it has come in a row.
     repeated: Option<(String, u64)>,
     is_high: bool,
-    /// When the speaker has moved, since its pitch was last judged.
+    /// The speaker has moved at these times, since its pitch was last judged.
     edges: Vec<u64>,
-    /// The speaker's note, or `None` for clicks, and how many half cycles it has lasted.
+    /// This is the speaker's note, or `None` for clicks, and how many half cycles it has lasted.
     note: Option<(Option<i32>, usize)>,
     registers: [u8; 16],
-    /// The latest change to the chip: its writes, and when the last was.
+    /// This is the latest change to the chip: its writes, and when the last was.
     change: Option<(Vec<(u8, u8)>, u64)>,
 }
 
@@ -166,7 +166,7 @@ impl Device for Ear {
     }
 }
 
-/// The pitch above middle C, as BEEP takes it.
+/// Gives the pitch above middle C, as BEEP takes it.
 fn semitones(hertz: f64) -> f64 {
     12.0 * (hertz / MIDDLE_C).log2()
 }

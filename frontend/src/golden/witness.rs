@@ -24,26 +24,27 @@ const SHORT_PAUSE: u64 = 10;
 pub struct Witness {
     pub script: Script,
     pub printed: Log,
-    /// The digest of each screen that went by, and what the program did with it.
+    /// This has the digest of each screen that went by, and what the program did with it.
     pub views: Log,
-    /// The first of those, each with its rows.
+    /// These are the first of those, each with its rows.
     pub first_views: Vec<(String, Vec<String>)>,
     pub saved: Log,
     pub warnings: Log,
     /// An answer that could not be typed ends the run, since the next would go to the wrong question.
     pub untypeable: Option<Warning>,
     model: Model,
-    /// The row that is being printed.
+    /// This is the row that is being printed.
     row: String,
-    /// What has been printed since the keyboard or the pen was last read, and what was printed in the lap before.
+    /// This is what has been printed since the keyboard or the pen was last read, and what was printed in the lap
+    /// before.
     lap: String,
     last_lap: String,
     last_view: String,
-    /// The memory that the last view was read from, which is far quicker to compare.
+    /// This is the memory that the last view was read from, which is far quicker to compare.
     last_display: Vec<u8>,
-    /// The screens that have scrolled since the last view.
+    /// These are the screens that have scrolled since the last view.
     scrolled: Option<Sha1>,
-    /// The count of statements when the machine last asked for typing.
+    /// This is the count of statements when the machine last asked for typing.
     asked_at: Option<u64>,
     last_pause: Option<Option<u64>>,
 }

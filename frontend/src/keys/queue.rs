@@ -14,11 +14,11 @@ pub type Seconds = f64;
 
 /// The gap between two taps is long enough for a scan to find no key.
 const GAP: Seconds = 0.04;
-/// How long keys are kept for the editor when it may be about to ask again.
+/// Keys are kept this long for the editor when it may be about to ask again.
 const TYPE_AHEAD: Seconds = 1.0;
-/// The same at the command line, where a ZX81 takes some seconds to list the program after each line.
+/// They are kept this long at the command line, where a ZX81 takes some seconds to list the program after each line.
 const COMMAND_TYPE_AHEAD: Seconds = 10.0;
-/// How long, at the least, a program that has looked at the keyboard is expected to look again.
+/// A program that has looked at the keyboard is expected to look again for at least this long.
 const PATIENCE: Seconds = 2.0;
 /// A tap that has waited this long was not meant for whatever comes next.
 const STALE: Seconds = 1.0;
@@ -31,9 +31,9 @@ pub type Site = (u16, u8);
 
 struct Press {
     stroke: Keystroke,
-    /// When the user pressed it, and then when it reached the matrix.
+    /// This is when the user pressed it, and then when it reached the matrix.
     since: Seconds,
-    /// The count of statements when it reached the matrix.
+    /// This is the count of statements when it reached the matrix.
     statements: u64,
     released: bool,
     first_seen: Option<Seconds>,
@@ -45,13 +45,13 @@ pub struct KeyQueue {
     queued: VecDeque<Press>,
     down: Vec<Press>,
     shifts: Keys,
-    /// The sites of the loop that is running, in the order of their last looks.
+    /// These are the sites of the loop that is running, in the order of their last looks.
     lap: Vec<Site>,
-    /// The last look: its site, and the count of statements then.
+    /// This is the last look: its site, and the count of statements then.
     looking: Option<(Site, u64)>,
     is_pausing: bool,
     last_look: Option<Seconds>,
-    /// The longest time between looks, of late.
+    /// This is the longest time between looks, of late.
     longest_wait: Seconds,
     /// No key goes down before this.
     busy_until: Seconds,
@@ -196,7 +196,7 @@ impl KeyQueue {
         }
     }
 
-    /// The keys that are down. A shift key counts only by itself: with another key it has chosen the character.
+    /// Gives the keys that are down. A shift key counts only by itself: with another key it has chosen the character.
     pub fn keys(&self, now: Seconds) -> Keys {
         let keys = self.down.iter().fold(Keys::NONE, |keys, press| keys.with(matrix_keys(self.family, press.stroke)));
         let is_bare = keys == Keys::NONE && self.queued.is_empty() && !self.is_pausing && now >= self.typing_until;
@@ -210,7 +210,7 @@ impl KeyQueue {
         Joystick { up, down, left, right, fire }
     }
 
-    /// What a quick tap lasts. The ZX81 is slow, and `IF INKEY$=""` is often followed by a second look.
+    /// Says how long a quick tap lasts. The ZX81 is slow, and `IF INKEY$=""` is often followed by a second look.
     fn tap_length(&self) -> Seconds {
         if self.family == Family::Zx81 { 0.16 } else { 0.08 }
     }

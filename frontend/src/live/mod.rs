@@ -44,11 +44,11 @@ use crate::work::Unsaved;
 /// How to play.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
-    /// Whether the program runs at once.
+    /// This says whether the program runs at once.
     pub start: Start,
-    /// The speed without turbo.
+    /// This is the speed without turbo.
     pub speed: Speed,
-    /// Whether what the user does is recorded, for [`Session::recording`].
+    /// This says whether what the user does is recorded, for [`Session::recording`].
     pub records: bool,
 }
 
@@ -63,9 +63,9 @@ pub enum Exit {
 
 /// A machine with a user at it.
 pub struct Session<P> {
-    /// The machine.
+    /// This is the machine.
     pub interpreter: Interpreter<DiskHost<Player<P>>>,
-    /// What it started from.
+    /// This is what it started from.
     pub setup: Setup,
     options: Options,
 }

@@ -26,22 +26,22 @@ const LONG_BLANK: u64 = 3;
 pub struct Player<P> {
     pub(super) platform: Lent<P>,
     pub(super) status: Status,
-    /// A reset, an interrupt or a quit. It waits for the editor to take what was typed before it.
+    /// This is a reset, an interrupt or a quit. It waits for the editor to take what was typed before it.
     pub(super) request: Option<Control>,
     pub(super) record: Option<Record>,
-    /// Whether anything has been typed at the command line.
+    /// This says whether anything has been typed at the command line.
     pub(super) has_edited: bool,
-    /// What the editor is waiting for, if it is.
+    /// This is what the editor is waiting for, if it is.
     pub(super) awaited: Option<Prompt>,
     speed: Speed,
     pace: Pace,
     controls: Controls,
     activity: Activity,
-    /// What the editor asked for last.
+    /// This is what the editor asked for last.
     prompt: Option<Prompt>,
     work: Work,
     entered: Option<Entered>,
-    /// The machine's clock when it last made a picture.
+    /// This is the machine's clock when it last made a picture.
     last_picture: u64,
 }
 

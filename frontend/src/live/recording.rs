@@ -12,11 +12,11 @@ use crate::setup::Setup;
 
 /// A script of what the user has done since the machine was switched on.
 pub struct Recording {
-    /// Its settings and steps.
+    /// These are its settings and steps.
     pub text: String,
-    /// Whether its steps have times, because counting the program's reads of the keyboard did not replay it.
+    /// This says whether its steps have times, because counting the program's reads of the keyboard did not replay it.
     pub is_timed: bool,
-    /// Whether it stops at an INPUT that has not been answered.
+    /// This says whether it stops at an INPUT that has not been answered.
     pub is_unanswered: bool,
 }
 

@@ -50,11 +50,11 @@ pub trait Console: Platform {
 /// How to ask for a line.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    /// What stands before it.
+    /// This is what stands before it.
     pub prompt: String,
-    /// What it starts as, on each side of the cursor.
+    /// This is what it starts as, on each side of the cursor.
     pub draft: (String, String),
-    /// Whether it belongs in the history.
+    /// This says whether it belongs in the history.
     pub is_remembered: bool,
 }
 
@@ -82,14 +82,14 @@ pub enum Entry {
 pub(crate) struct Transcript {
     pub console: Lent<Box<dyn Console>>,
     pub status: Status,
-    /// Whether any error has been told.
+    /// This says whether any error has been told.
     pub has_failed: bool,
     pub is_closed: bool,
-    /// A line that was typed at one prompt and is meant for the next.
+    /// This is a line that was typed at one prompt and is meant for the next.
     pub held_line: Option<String>,
-    /// What has been printed since the last new line.
+    /// This is what has been printed since the last new line.
     row: String,
-    /// Whether the session has ended a row that the machine still takes to be open.
+    /// This says whether the session has ended a row that the machine still takes to be open.
     has_ended_row: bool,
 }
 

@@ -19,7 +19,7 @@ const MARK: &[u8] = "\u{feff}".as_bytes();
 /// The files that hold the session's programs.
 #[derive(Default)]
 pub struct Files {
-    /// What `.save` writes if it is given no name.
+    /// This is what `.save` writes if it is given no name.
     current: Option<String>,
     known: Vec<Known>,
 }
@@ -28,9 +28,9 @@ pub struct Files {
 struct Known {
     name: String,
     bytes: Vec<u8>,
-    /// The [identity](crate::work::Work::identity) of the program in it.
+    /// This is the [identity](crate::work::Work::identity) of the program in it.
     identity: u64,
-    /// Whether it is the text that was opened, which may hold more than its program.
+    /// This says whether it is the text that was opened, which may hold more than its program.
     is_original: bool,
 }
 

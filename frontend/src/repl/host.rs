@@ -34,7 +34,7 @@ const INPUT_LINE: u8 = 0x80;
 pub(crate) struct LineHost {
     pub transcript: Transcript,
     pub work: Work,
-    /// The report that has yet to be shown.
+    /// This is the report that has yet to be shown.
     pub report: Option<Reported>,
     /// These wait for the end of the command, so that they split no row of its output.
     pub messages: Vec<Message>,
@@ -43,7 +43,7 @@ pub(crate) struct LineHost {
     pub monitor: Monitor,
     speed: Option<Speed>,
     is_repeatable: bool,
-    /// What `LOAD ""` finds: the last thing saved, or the rest of the tape that was opened.
+    /// This is what `LOAD ""` finds: the last thing saved, or the rest of the tape that was opened.
     tape: Option<Vec<u8>>,
     printer_rows: usize,
     pace: Pace,
@@ -54,16 +54,16 @@ pub(crate) struct LineHost {
 /// What lasts for one command. Times are in frames.
 #[derive(Default)]
 struct Run {
-    /// When INKEY$ was last used, and since when it has been used in vain.
+    /// This is when INKEY$ was last used, and since when it has been used in vain.
     polled: Option<(u64, u64)>,
-    /// The count of statements when the last PAUSE began.
+    /// This is the count of statements when the last PAUSE began.
     pause: Option<u64>,
-    /// When Ctrl-C was pressed.
+    /// This is when Ctrl-C was pressed.
     broken: Option<u64>,
-    /// Where machine code has last been in this frame, after Ctrl-C.
+    /// This is where machine code has last been in this frame, after Ctrl-C.
     in_code: Option<u16>,
     is_starved: bool,
-    /// Whether an answer has found no room, and is left in the edit line.
+    /// This says whether an answer has found no room, and is left in the edit line.
     is_refused: bool,
 }
 

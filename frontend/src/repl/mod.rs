@@ -35,11 +35,11 @@ use crate::work::{Cause, Unsaved, Work};
 /// How a session behaves.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// A speed to keep to always. Without one it is real only while the program pauses, sounds or reads keys.
+    /// This is a speed to keep to always. Without one it is real only while the program pauses, sounds or reads keys.
     pub speed: Option<Speed>,
-    /// Whether RANDOMIZE takes the machine's own count of frames, and not a random number.
+    /// This says whether RANDOMIZE takes the machine's own count of frames, and not a random number.
     pub is_repeatable: bool,
-    /// Whether files are replaced without a question.
+    /// This says whether files are replaced without a question.
     pub overwrites: bool,
 }
 
@@ -47,12 +47,12 @@ pub struct Options {
 pub struct Session {
     pub(crate) interpreter: Interpreter<DiskHost<LineHost>>,
     pub(crate) setup: Setup,
-    /// The rows and labels of the text that was opened, or last saved.
+    /// These are the rows and labels of the text that was opened, or last saved.
     pub(crate) places: Places,
     options: Options,
     files: Files,
     words: Words,
-    /// What the next prompt starts with, on each side of the cursor.
+    /// This is what the next prompt starts with, on each side of the cursor.
     draft: (String, String),
     is_over: bool,
     has_warned_of_hardware: bool,

@@ -9,11 +9,11 @@ use super::{Source, extension};
 
 /// A file that is ready to be written.
 pub struct Encoded {
-    /// Its contents.
+    /// These are its contents.
     pub bytes: Vec<u8>,
-    /// The tape that it holds, unless it is text or sound.
+    /// This is the tape that it holds, unless it is text or sound.
     pub tape: Option<Tape>,
-    /// Each thing that it lacks, in words that can follow "dropped".
+    /// These are the things that it lacks, in words that can follow "dropped".
     pub dropped: Vec<String>,
 }
 

@@ -26,19 +26,19 @@ use crate::message::Message;
 /// A program that is ready to run.
 #[derive(Clone, Debug)]
 pub struct Source {
-    /// The file's name for messages, with the member's after it if it is a zip.
+    /// This is the file's name for messages, with the member's after it if it is a zip.
     pub file: String,
-    /// The program's own name, or else its file's.
+    /// This is the program's own name, or else its file's.
     pub name: String,
-    /// The machine that it is for.
+    /// This is the machine that it is for.
     pub model: Model,
-    /// The listing, or the tape wound to the program.
+    /// This is the listing, or the tape wound to the program.
     pub content: Content,
     /// The devices named in `# attach:` lines.
     pub attachments: Vec<String>,
-    /// What was guessed or assumed.
+    /// These say what was assumed or left aside.
     pub notes: Vec<String>,
-    /// Faults in the file that did not keep it from being read.
+    /// These faults in the file did not keep it from being read.
     pub warnings: Vec<String>,
     /// If the tape was wound on, this is the block that it was wound to, and all of it.
     whole_tape: Option<(usize, Tape)>,

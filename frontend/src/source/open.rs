@@ -16,22 +16,22 @@ const MARK: &str = "\u{feff}";
 /// How to read a file. Whatever is unset is told from the file itself.
 #[derive(Clone, Debug, Default)]
 pub struct OpenOptions {
-    /// The machine that the program is for.
+    /// This is the machine that the program is for.
     pub machine: Option<Model>,
-    /// How a listing is written.
+    /// This says how a listing is written.
     pub notation: Option<Notation>,
-    /// Which program of a tape, zip or page, by its number from 1 or its name.
+    /// This chooses a program of a tape, zip or page, by its number from 1 or its name.
     pub program: Option<String>,
-    /// Lines to merge over the program.
+    /// These lines are merged over the program.
     pub patch: Option<Patch>,
 }
 
 /// A listing whose lines replace a program's.
 #[derive(Clone, Debug)]
 pub struct Patch {
-    /// Its file's name, for messages.
+    /// This is its file's name, for messages.
     pub file: String,
-    /// The listing.
+    /// This is the listing.
     pub text: String,
 }
 
@@ -157,13 +157,13 @@ impl OpenOptions {
 /// One of the programs in a file.
 #[derive(Debug)]
 pub struct Entry {
-    /// The file's name, as in [`Source::file`].
+    /// This is the file's name, as in [`Source::file`].
     pub file: String,
-    /// The program's own name, or else its file's.
+    /// This is the program's own name, or else its file's.
     pub name: String,
-    /// The block where it starts, if it is on a tape.
+    /// This is the block where it starts, if it is on a tape.
     pub on_tape: Option<usize>,
-    /// What was read, which the programs of one tape share.
+    /// This is what was read, which the programs of one tape share.
     pub found: Result<Arc<Source>>,
 }
 

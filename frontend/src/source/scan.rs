@@ -11,7 +11,7 @@ use super::names::has_usual_extension;
 use super::recording::Player;
 use super::{Entry, OpenOptions, extension, stem, zip};
 
-/// The most of a file that is held in memory. Recordings and zips are read as they come, and may be larger.
+/// No more of a file than this is held in memory. Recordings and zips are read as they come, and may be larger.
 pub const MOST_FILE: u64 = 32 << 20;
 
 /// Everything in a file.

@@ -10,7 +10,7 @@ use super::rows::{Numbering, Rows};
 /// What was opened.
 #[derive(Clone, Debug)]
 pub struct Original {
-    /// The program that went into the machine.
+    /// This is the program that went into the machine.
     pub program: Program,
     /// The devices that it asks for.
     pub attachments: Vec<String>,
@@ -97,7 +97,7 @@ impl Draft {
     }
 }
 
-/// The ways to number the rows, from the least intrusive, and whether each has to give the very same numbers.
+/// Gives the ways to number the rows, from the least intrusive, and whether each has to give the very same numbers.
 fn attempts(is_automatic: bool, is_renumbered: bool) -> &'static [(Numbering, bool)] {
     use Numbering::{All, Automatic, Pinned, Typed};
     match (is_automatic, is_renumbered) {

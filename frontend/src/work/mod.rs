@@ -42,9 +42,10 @@ pub enum Cause {
 pub struct Work {
     original: Option<Arc<Original>>,
     state: State,
-    /// How many programs there have been after the first.
+    /// This says how many programs there have been after the first.
     replacements: u64,
-    /// Whether the command that is running has saved the program, and whether it has since begun to load anything.
+    /// This says whether the command that is running has saved the program, and whether it has since begun to load
+    /// anything.
     has_saved: bool,
     has_loaded: bool,
     earlier: VecDeque<(Program, State)>,
@@ -53,7 +54,7 @@ pub struct Work {
 
 #[derive(Clone, Default)]
 struct State {
-    /// The lines that were typed or deleted since the last save.
+    /// These are the lines that were typed or deleted since the last save.
     unsaved: BTreeSet<u16>,
     /// It is 0 for the program that was opened, and changes when NEW or LOAD puts another in its place.
     identity: u64,

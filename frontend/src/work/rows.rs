@@ -13,7 +13,7 @@ const AUTOSTART: &str = "# autostart: ";
 /// Which rows show their numbers, in a text whose lines are numbered automatically.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Numbering {
-    /// Only those that did before.
+    /// Only those that did before show them.
     Automatic,
     /// New lines do too.
     Typed,
@@ -27,11 +27,11 @@ pub(super) enum Numbering {
 pub(super) struct Rows<'a> {
     has_mark: bool,
     rows: Vec<&'a str>,
-    /// What ends each row.
+    /// This ends each row.
     end: &'static str,
-    /// Each label with its `@`, by the number of its line.
+    /// Each label is here with its `@`, by the number of its line.
     labels: BTreeMap<u16, String>,
-    /// Each line's stored bytes and its rows, by its number.
+    /// Each line's stored bytes and its rows are here, by its number.
     lines: BTreeMap<u16, (&'a [u8], Range<usize>)>,
     autostart: Option<u16>,
 }
@@ -40,7 +40,7 @@ pub(super) struct Rows<'a> {
 struct Start<'a> {
     indent: &'a str,
     digits: &'a str,
-    /// Whatever stands between the number and the first statement: a step, a label, spaces.
+    /// This is whatever stands between the number and the first statement: a step, a label, spaces.
     lead: &'a str,
     label: Option<&'a str>,
     statements: &'a str,

@@ -34,7 +34,7 @@ pub struct Script {
     snapshots: Vec<(String, Machine)>,
     drops_snapshots: bool,
     seeds: VecDeque<u16>,
-    /// What the last `at T down` step typed, until the program next looks at the keyboard.
+    /// This is what the last `at T down` step typed, until the program next looks at the keyboard.
     typed: Option<Keystroke>,
 }
 
@@ -70,7 +70,7 @@ impl Script {
         Self { drops_snapshots: true, ..self }
     }
 
-    /// Whether it has `seed` steps.
+    /// Says whether it has `seed` steps.
     #[doc(hidden)]
     pub fn has_seeds(&self) -> bool {
         !self.seeds.is_empty()

@@ -56,7 +56,7 @@ pub(super) enum Step {
     Wait(String),
     Snapshot(String),
     End,
-    /// The same, but a machine that waits for a key is left waiting and is then interrupted, as by its user.
+    /// It ends the run too, but a machine that waits for a key is left waiting and is then interrupted, as by its user.
     Quit,
 }
 
@@ -84,7 +84,7 @@ impl Key {
         }
     }
 
-    /// What it types. A shift types nothing.
+    /// Gives what it types. A shift types nothing.
     pub fn stroke(self) -> Option<Keystroke> {
         match self {
             Self::Typing(character) => Some(Keystroke::Character(character)),

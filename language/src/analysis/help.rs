@@ -61,7 +61,7 @@ fn on_128(keyword: Keyword) -> Option<Entry> {
     })
 }
 
-/// Where a ZX81 differs.
+/// Gives the entry where a ZX81 differs.
 #[rustfmt::skip]
 fn on_zx81(keyword: Keyword) -> Option<Entry> {
     Some(match keyword {
@@ -92,7 +92,7 @@ fn on_zx81(keyword: Keyword) -> Option<Entry> {
     })
 }
 
-/// As on a Spectrum, or on the machines that have the keyword.
+/// Gives the entry for a Spectrum, or for the machines that have the keyword.
 #[rustfmt::skip]
 fn entry(keyword: Keyword) -> Entry {
     match keyword {

@@ -5,7 +5,7 @@
 pub const HEADER_FLAG: u8 = 0;
 /// A block of data starts with this.
 pub const DATA_FLAG: u8 = 255;
-/// The length of a header, without its block's flag and checksum.
+/// This is the length of a header, without its block's flag and checksum.
 pub const HEADER_LENGTH: usize = 17;
 /// A name is padded to this many characters.
 pub const NAME_LENGTH: usize = 10;
@@ -26,7 +26,7 @@ pub enum FileType {
 }
 
 impl FileType {
-    /// The type that a header's first byte stands for.
+    /// Gives the type that a header's first byte stands for.
     pub fn from_code(code: u8) -> Option<Self> {
         [Self::Program, Self::Numbers, Self::Characters, Self::Bytes].get(usize::from(code)).copied()
     }
@@ -48,8 +48,8 @@ pub struct Header {
 }
 
 impl Header {
-    /// The header in a block, if it is one. The ROM reads no further than a header's length, and takes the byte after
-    /// that for the checksum, so a longer block will do if that byte is right.
+    /// Gives the header in a block, if it is one. The ROM reads no further than a header's length, and takes the byte
+    /// after that for the checksum, so a longer block will do if that byte is right.
     pub fn in_block(block: &[u8]) -> Option<Self> {
         let (read, rest) = block.split_first_chunk::<{ HEADER_LENGTH + 2 }>()?;
         let [HEADER_FLAG, file_type, name @ .., a, b, c, d, e, f, _] = *read else { return None };
@@ -58,7 +58,7 @@ impl Header {
         (rest.is_empty() || checksum(read) == 0).then_some(header)
     }
 
-    /// The length of the block of data that it announces, with that block's flag and checksum.
+    /// Gives the length of the block of data that it announces, with that block's flag and checksum.
     pub fn block_length(self) -> usize {
         usize::from(self.length) + 2
     }
@@ -70,12 +70,12 @@ impl Header {
     }
 }
 
-/// A name cut or padded to a header's length.
+/// Gives a name cut or padded to a header's length.
 pub fn padded_name(codes: &[u8]) -> [u8; NAME_LENGTH] {
     std::array::from_fn(|index| codes.get(index).copied().unwrap_or(b' '))
 }
 
-/// The XOR of the bytes, which is 0 for a whole block.
+/// Gives the XOR of the bytes, which is 0 for a whole block.
 pub fn checksum(bytes: &[u8]) -> u8 {
     bytes.iter().fold(0, |sum, byte| sum ^ byte)
 }
@@ -85,7 +85,7 @@ pub fn block(flag: u8, bytes: &[u8]) -> Vec<u8> {
     [&[flag], bytes, &[flag ^ checksum(bytes)]].concat()
 }
 
-/// The bytes of a block, without its flag and checksum.
+/// Gives the bytes of a block, without its flag and checksum.
 pub fn contents(block: &[u8]) -> &[u8] {
     block.get(1..block.len().saturating_sub(1)).unwrap_or_default()
 }

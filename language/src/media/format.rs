@@ -25,15 +25,15 @@ pub enum Format {
     Z80,
     /// This is a snapshot in chunks.
     Szx,
-    /// Sound, as WAV, FLAC or MP3.
+    /// This is sound, as WAV, FLAC or MP3.
     Recording,
     /// This is an archive of other files.
     Zip,
     /// This is a listing or a page.
     Text,
-    /// A Sinclair file of a kind that is not run. The words say what it is.
+    /// This is a Sinclair file of a kind that is not run. The words say what it is.
     Unsupported(&'static str),
-    /// A file that holds no program at all.
+    /// This is a file that holds no program at all.
     Other(&'static str),
 }
 
@@ -89,7 +89,7 @@ impl Format {
     /// This much of a file is enough for [`Format::by_start`].
     pub const HEAD: usize = 32;
 
-    /// What a whole file is. The extension is in lower case, without its dot.
+    /// Says what a whole file is. The extension is in lower case, without its dot.
     pub fn of(bytes: &[u8], extension: &str) -> Self {
         let named = Self::by_extension(extension);
         match (Self::by_start(bytes, extension), named) {
@@ -108,7 +108,7 @@ impl Format {
         }
     }
 
-    /// What a file is, if its first bytes show that.
+    /// Says what a file is, if its first bytes show that.
     pub fn by_start(head: &[u8], extension: &str) -> Option<Self> {
         let is_wav = head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WAVE");
         // An MP3 without tags starts with a frame of layer 3, or else with any padding.
@@ -118,7 +118,7 @@ impl Format {
         signed.or((is_wav || is_mp3).then_some(Self::Recording))
     }
 
-    /// Whether programs are read from such a file.
+    /// Says whether programs are read from such a file.
     pub fn is_read(self) -> bool {
         !matches!(self, Unsupported(_) | Other(_))
     }
@@ -139,7 +139,7 @@ impl Format {
         })
     }
 
-    /// What a file with this extension should be, other than text.
+    /// Says what a file with this extension should be, other than text.
     pub fn by_extension(extension: &str) -> Option<Self> {
         Some(match extension {
             "p" | "81" | "p81" => Self::P,

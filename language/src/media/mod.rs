@@ -29,9 +29,9 @@ pub use tape::{Tape, TapeFile};
 /// What a run starts from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Content {
-    /// A program that is stored as if it had been typed.
+    /// This is a program that is stored as if it had been typed.
     Listing(Program),
-    /// A tape that is loaded with `LOAD ""`.
+    /// This is a tape that is loaded with `LOAD ""`.
     Tape(Tape),
 }
 
@@ -40,11 +40,11 @@ pub enum Content {
 #[error("{}: {cause}", time.map_or_else(|| format!("offset {offset}"), |time| format!("at {}", Minutes(time))))]
 #[non_exhaustive]
 pub struct TapeError {
-    /// The place in the file, in bytes. It is 0 in a recording.
+    /// This is the place in the file, in bytes. It is 0 in a recording.
     pub offset: usize,
-    /// The place in a recording.
+    /// This is the place in a recording.
     pub time: Option<Duration>,
-    /// What is wrong there.
+    /// This is what is wrong there.
     pub cause: String,
 }
 
@@ -53,7 +53,7 @@ impl TapeError {
         Self { offset, time: None, cause: cause.into() }
     }
 
-    /// A fault at a place in a recording.
+    /// Makes a fault at a place in a recording.
     #[doc(hidden)]
     pub fn timed(time: Duration, cause: impl Into<String>) -> Self {
         Self { offset: 0, time: Some(time), cause: cause.into() }
@@ -69,7 +69,7 @@ impl fmt::Display for Minutes {
     }
 }
 
-/// The number in `length` bytes, lowest first.
+/// Gives the number in `length` bytes, lowest first.
 fn number(bytes: &[u8], at: usize, length: usize) -> Option<usize> {
     Some(bytes.get(at..)?.get(..length)?.iter().rfold(0, |value, &byte| value << 8 | usize::from(byte)))
 }

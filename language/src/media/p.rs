@@ -50,7 +50,7 @@ pub(super) fn push(tape: &mut Tape, name: String, image: &[u8], offset: usize) -
     tape.push(image.to_vec(), Some(name)).map_err(|cause| TapeError::new(offset, cause))
 }
 
-/// The name that starts a recording, and the image after it.
+/// Gives the name that starts a recording, and the image after it.
 pub(super) fn split_name(bytes: &[u8]) -> Option<(String, &[u8])> {
     let (codes, image) = bytes.split_at(bytes.iter().take(LONGEST_NAME).position(|&code| code >= INVERSE)? + 1);
     Some((name(codes), image))
@@ -60,7 +60,7 @@ pub(super) fn name(codes: &[u8]) -> String {
     name_text(Family::Zx81, &codes.iter().map(|code| code & !INVERSE).collect::<Vec<_>>())
 }
 
-/// An image with its name before it, as it goes to tape.
+/// Gives an image with its name before it, as it goes to tape.
 pub(super) fn recording(name: &str, image: &[u8]) -> Vec<u8> {
     let mut codes = listing::known_characters(Model::Zx81, name);
     codes.retain(|&code| code < INVERSE);
@@ -69,7 +69,7 @@ pub(super) fn recording(name: &str, image: &[u8]) -> Vec<u8> {
     [&codes[..], &[last | INVERSE], image].concat()
 }
 
-/// The length that an image says it has.
+/// Gives the length that an image says it has.
 pub(super) fn length(image: &[u8]) -> Option<usize> {
     pointer(image, E_LINE).filter(|&end| end >= PROGRAM).map(|end| end - START)
 }
@@ -78,12 +78,12 @@ fn has_areas_in_order(image: &[u8]) -> bool {
     [Some(PROGRAM), pointer(image, D_FILE), pointer(image, VARS), pointer(image, E_LINE)].is_sorted()
 }
 
-/// Whether the first 32 bytes of an image are as the ROM leaves them, which other bytes hardly ever are.
+/// Says whether the first 32 bytes of an image are as the ROM leaves them, which other bytes hardly ever are.
 pub(super) fn starts_as_saved(image: &[u8]) -> bool {
     has_areas_in_order(image) && pointer(image, MEM) == Some(MEMBOT.0.into())
 }
 
-/// Whether the system variables describe the image, though it may be cut off.
+/// Says whether the system variables describe the image, though it may be cut off.
 pub(super) fn is_sound(image: &[u8]) -> bool {
     let has_screen = || pointer(image, D_FILE).and_then(|screen| image.get(screen - START)) == Some(&NEWLINE);
     starts_as_saved(image) || has_areas_in_order(image) && has_screen() && check(image, 0).is_ok()
@@ -104,7 +104,7 @@ fn pointer(image: &[u8], variable: Word) -> Option<usize> {
     word(image, usize::from(variable.0) - START)
 }
 
-/// Whether an image that lies at `start` in its file is whole.
+/// Says whether an image that lies at `start` in its file is whole.
 pub(super) fn check(image: &[u8], start: usize) -> Result<(), TapeError> {
     if zx80::is_image(image) && !starts_as_saved(image) {
         return Err(TapeError::new(start, zx80::NOT_RUN));
@@ -146,7 +146,7 @@ fn program(model: Model, image: &[u8]) -> Option<Program> {
     Some(program)
 }
 
-/// What a machine in SLOW mode would save, with a clear screen.
+/// Gives what a machine in SLOW mode would save, with a clear screen.
 ///
 /// A program that may fit in 2K gets the collapsed display file of a small machine, which a 16K one expands when a
 /// command is entered. One that starts by itself keeps the full file if it may reach into it.
@@ -173,7 +173,7 @@ pub(super) fn image(program: &Program) -> Vec<u8> {
     assemble(&system, program, &screen, 1)
 }
 
-/// `old` with another program, and its own screen and system variables.
+/// Gives `old` with another program, and its own screen and system variables.
 pub(super) fn with_program(old: &[u8], program: &Program) -> Vec<u8> {
     let parts = || {
         let (d_file, vars) = (pointer(old, D_FILE)?, pointer(old, VARS)?);

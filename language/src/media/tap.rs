@@ -35,7 +35,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Tape, TapeError> {
     tape.survive(fault.or(lacks_data.then(|| TapeError::new(bytes.len(), "the tape is cut off after a header"))))
 }
 
-/// Whether a file starts with a whole header, or is whole blocks from end to end.
+/// Says whether a file starts with a whole header, or is whole blocks from end to end.
 pub(super) fn is_one(bytes: &[u8]) -> bool {
     fn split(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
         let (block, rest) = bytes.get(2..)?.split_at_checked(word(bytes, 0)?)?;
@@ -66,7 +66,7 @@ pub(super) fn write(blocks: &[Vec<u8>]) -> Option<Vec<u8>> {
     Some(file)
 }
 
-/// The header at a block, and the data that follows it.
+/// Gives the header at a block, and the data that follows it.
 fn saved_at(blocks: &[Vec<u8>], block: usize) -> Option<(Header, &[u8])> {
     let data = blocks.get(block + 1).filter(|data| Header::in_block(data).is_none())?;
     Some((Header::in_block(blocks.get(block)?)?, contents(data)))
@@ -122,7 +122,7 @@ fn file(model: Model, block: usize, header: Header, data: &[u8]) -> TapeFile {
     TapeFile { block, name: Some(name), description, length: data.len(), program, place: None }
 }
 
-/// The program in a block of CODE that takes in the system variables. Loading it goes on from after the SAVE.
+/// Gives the program in a block of CODE that takes in the system variables. Loading it goes on from after the SAVE.
 fn saved_as_code(model: Model, header: Header, data: &[u8]) -> Option<Program> {
     let loaded =
         |from: usize, to: usize| data.get(from.checked_sub(header.start.into())?..to.checked_sub(header.start.into())?);
@@ -134,7 +134,7 @@ fn saved_as_code(model: Model, header: Header, data: &[u8]) -> Option<Program> {
     is_basic.then_some(program)
 }
 
-/// The program that [`blocks`] saved with its graphics, if one starts at `block`.
+/// Gives the program that [`blocks`] saved with its graphics, if one starts at `block`.
 fn file_with_graphics(model: Model, blocks: &[Vec<u8>], block: usize) -> Option<TapeFile> {
     saved_at(blocks, block).filter(|loader| loader.1 == GRAPHICS_LOADER)?;
     let is_graphics = |(header, data): &(Header, &[u8])| {
@@ -153,12 +153,13 @@ fn file_with_graphics(model: Model, blocks: &[Vec<u8>], block: usize) -> Option<
     Some(file)
 }
 
-/// How many blocks the program that starts at `block` has.
+/// Says how many blocks the program that starts at `block` has.
 pub(super) fn count_blocks(blocks: &[Vec<u8>], block: usize) -> usize {
     file_with_graphics(Model::Zx48, blocks, block).map_or(2, |_| BLOCKS_WITH_GRAPHICS)
 }
 
-/// The blocks that put `program` in memory at `LOAD ""`. Its graphics need a loader and a file of their own before it.
+/// Gives the blocks that put `program` in memory at `LOAD ""`. Its graphics need a loader and a file of their own
+/// before it.
 pub(super) fn blocks(program: &Program) -> Vec<Vec<u8>> {
     let (file_type, length) = (FileType::Bytes, program.graphics.len() as u16);
     if length == 0 {
@@ -172,7 +173,7 @@ pub(super) fn blocks(program: &Program) -> Vec<Vec<u8>> {
     [saved(&loader), vec![header.to_block(), block(DATA_FLAG, &program.graphics)], saved(&program)].concat()
 }
 
-/// The header and data that SAVE makes.
+/// Gives the header and data that SAVE makes.
 fn saved(program: &Program) -> Vec<Vec<u8>> {
     let data = [program.bytes(), program.variables()].concat();
     let header = Header {

@@ -18,13 +18,13 @@ pub struct Tape {
     pub(super) family: Family,
     /// On the Spectrum each runs from its flag to its checksum. On the ZX81 each is memory from 16393 on.
     pub blocks: Vec<Vec<u8>>,
-    /// The names of a ZX81's blocks, where the file has them.
+    /// These are the names of a ZX81's blocks, where the file has them.
     pub(super) names: Vec<String>,
-    /// Where each block starts, if the tape was heard in a recording.
+    /// Each block starts at one of these times, if the tape was heard in a recording.
     pub(super) places: Vec<Duration>,
     pub(super) warnings: Vec<TapeError>,
     pub(super) extras: Vec<&'static str>,
-    /// The snapshot that the blocks were taken from, if any.
+    /// This is the snapshot that the blocks were taken from, if any.
     pub(super) snapshot: Option<Arc<Snapshot>>,
 }
 
@@ -32,28 +32,28 @@ pub struct Tape {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TapeFile {
-    /// The index of its first block.
+    /// This is the index of its first block.
     pub block: usize,
-    /// Its name in the plain form, if it has one.
+    /// This is its name in the plain form, if it has one.
     pub name: Option<String>,
-    /// What it holds, such as `program LINE 10` or `CODE 16384,6912`.
+    /// This is what it holds, such as `program LINE 10` or `CODE 16384,6912`.
     pub description: String,
-    /// The length of its data.
+    /// This is the length of its data.
     pub length: usize,
-    /// The program, if it is one.
+    /// This is the program, if it is one.
     pub program: Option<Program>,
-    /// How far into a recording it starts.
+    /// This says how far into a recording it starts.
     pub place: Option<Duration>,
 }
 
 impl Tape {
-    /// A tape of the given blocks.
+    /// Makes a tape of the given blocks.
     pub fn new(family: Family, blocks: Vec<Vec<u8>>) -> Self {
         let (names, places, warnings, extras) = Default::default();
         Self { family, blocks, names, places, warnings, extras, snapshot: None }
     }
 
-    /// The tape that saving `program` would make.
+    /// Makes the tape that saving `program` would make.
     pub fn from_program(program: &Program) -> Self {
         match program.model().family() {
             Family::Zx81 => {
@@ -79,48 +79,49 @@ impl Tape {
         tzx::read(bytes)
     }
 
-    /// A `.p` file of the first program, if this is a ZX81's tape.
+    /// Gives a `.p` file of the first program, if this is a ZX81's tape.
     pub fn to_p(&self) -> Option<Vec<u8>> {
         self.blocks.first().filter(|_| self.family == Family::Zx81).cloned()
     }
 
-    /// A `.tap` file, if this is a Spectrum's tape and no block is longer than 65,535 bytes.
+    /// Gives a `.tap` file, if this is a Spectrum's tape and no block is longer than 65,535 bytes.
     pub fn to_tap(&self) -> Option<Vec<u8>> {
         tap::write(&self.blocks).filter(|_| self.family == Family::Spectrum)
     }
 
-    /// A `.tzx` file. A ZX81 program that has no name, as in a `.p` file, is recorded as `name`.
+    /// Gives a `.tzx` file. A ZX81 program that has no name, as in a `.p` file, is recorded as `name`.
     pub fn to_tzx(&self, name: &str) -> Vec<u8> {
         tzx::write(self, name)
     }
 
-    /// The machines that can load it.
+    /// Gives the machines that can load it.
     pub fn family(&self) -> Family {
         self.family
     }
 
-    /// The machine that it is most likely for: the TS2068 if a program on it needs one, or its code calls that ROM.
+    /// Gives the machine that it is most likely for: the TS2068 if a program on it needs one, or its code calls that
+    /// ROM.
     pub fn likely_model(&self) -> Model {
         self.snapshot().map_or_else(|| guess::likely_model(self), Snapshot::model)
     }
 
-    /// Faults in its file that did not keep it from being read, such as a bad checksum.
+    /// Gives the faults in its file that did not keep it from being read, such as a bad checksum.
     pub fn warnings(&self) -> &[TapeError] {
         &self.warnings
     }
 
-    /// The kinds of thing that its file held beside these blocks, such as descriptions and pure tones.
+    /// Gives the kinds of thing that its file held beside these blocks, such as descriptions and pure tones.
     pub fn extras(&self) -> &[&'static str] {
         &self.extras
     }
 
-    /// The snapshot that its program was taken from. A run goes on from that, and loads nothing.
+    /// Gives the snapshot that its program was taken from. A run goes on from that, and loads nothing.
     #[doc(hidden)]
     pub fn snapshot(&self) -> Option<&Snapshot> {
         self.snapshot.as_deref()
     }
 
-    /// What was saved on it. Programs are taken to be for `model`.
+    /// Gives what was saved on it. Programs are taken to be for `model`.
     pub fn files(&self, model: Model) -> Vec<TapeFile> {
         let mut files = match self.family {
             Family::Zx81 => {
@@ -133,7 +134,7 @@ impl Tape {
         files
     }
 
-    /// The block to load with `LOAD ""CODE`, if its first program was saved as CODE.
+    /// Gives the block to load with `LOAD ""CODE`, if its first program was saved as CODE.
     #[doc(hidden)]
     pub fn program_saved_as_code(&self) -> Option<usize> {
         let first = self.files(Model::Zx48).into_iter().find(|file| file.program.is_some())?;
@@ -148,7 +149,7 @@ impl Tape {
         self.places.drain(..block.min(self.places.len()));
     }
 
-    /// The blocks in `range` by themselves. Of a recording's warnings it keeps those up to the block `next`.
+    /// Gives the blocks in `range` by themselves. Of a recording's warnings it keeps those up to the block `next`.
     #[doc(hidden)]
     pub fn excerpt(&self, range: Range<usize>, next: usize) -> Self {
         fn part<T: Clone>(all: &[T], range: &Range<usize>) -> Vec<T> {

@@ -8,7 +8,8 @@ use std::ops::Range;
 use super::voice::{REST, Step, Voice};
 use super::{MOST_VOICES, Stage, pitch};
 
-/// The sound chip's registers. Each of its three channels has two for its tone, from 0, and one for its volume.
+/// These are the sound chip's registers. Each of its three channels has two for its tone, from 0, and one for its
+/// volume.
 const NOISE_PERIOD: u8 = 6;
 const MIXER: u8 = 7;
 const VOLUME: u8 = 8;

@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use super::{Mistake, Stage};
 use crate::report::Report;
 
-/// Lengths 0 to 12, in 96ths of a semibreve. Only a tie can name length 0, and the last three are triplets.
+/// These are lengths 0 to 12, in 96ths of a semibreve. Only a tie can name length 0, and the last three are triplets.
 const LENGTHS: [u16; 13] = [128, 6, 9, 12, 18, 24, 36, 48, 72, 96, 4, 8, 16];
 const FIRST_TRIPLET: u8 = 10;
 const MOST_TIED_NOTES: usize = 10;

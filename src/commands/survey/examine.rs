@@ -42,7 +42,7 @@ pub enum Outcome {
 impl Outcome {
     pub const ALL: [Self; 6] = [Self::Finished, Self::Running, Self::Error, Self::Rom, Self::Damaged, Self::Unreadable];
 
-    /// As `results.json` has it.
+    /// Gives its name in `results.json`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Finished => "finished",

@@ -22,7 +22,7 @@ pub struct Monkey {
     keys: Vec<Keys>,
     next_change: u64,
     answers: u32,
-    /// What an INPUT was last given, which may be why the program then failed.
+    /// This is what an INPUT was last given, which may be why the program then failed.
     pub last_answer: Option<&'static str>,
 }
 

@@ -18,7 +18,7 @@ const DOCUMENTS: [&str; 3] = ["txt", "md", "zip"];
 /// One run of a program.
 #[derive(Debug)]
 pub struct Scenario {
-    /// The path of its files, less their extensions.
+    /// This is the path of its files, less their extensions.
     base: PathBuf,
     /// `None` for a golden or a script that has lost its program.
     pub program: Option<PathBuf>,
@@ -43,7 +43,7 @@ pub fn shown(path: &Path) -> String {
     path.strip_prefix(".").unwrap_or(path).display().to_string()
 }
 
-/// The scenarios in order of name. With `bare`, a program that has none gets one without a script.
+/// Gives the scenarios in order of name. With `bare`, a program that has none gets one without a script.
 pub fn scenarios(paths: &[PathBuf], bare: bool) -> Result<Vec<Scenario>> {
     let mut found = BTreeMap::new();
     for path in paths {
@@ -62,7 +62,7 @@ pub fn scenarios(paths: &[PathBuf], bare: bool) -> Result<Vec<Scenario>> {
     Ok(found.into_iter().map(|(base, program)| Scenario { base, program }).collect())
 }
 
-/// The scenario of a script or golden, or all those of a program.
+/// Gives the scenario of a script or golden, or all those of a program.
 fn of_file(path: &Path, bare: bool) -> Result<Vec<(PathBuf, Option<PathBuf>)>> {
     let parent = path.parent().filter(|parent| parent != &Path::new("")).unwrap_or(Path::new("."));
     let path = parent.join(path.file_name().unwrap_or_default());
@@ -100,7 +100,7 @@ impl Folder {
         Ok(Self { programs, scenario_files: files })
     }
 
-    /// The program with the longest stem that fits.
+    /// Gives the program with the longest stem that fits.
     fn owner(&self, base: &Path) -> Option<PathBuf> {
         let shorter = |stem: &PathBuf| stem.extension().map(|_| stem.with_extension(""));
         std::iter::successors(Some(base.to_owned()), shorter).find_map(|stem| self.programs.get(&stem).cloned())

@@ -17,7 +17,7 @@ use crate::write::{self, Outputs};
 
 pub enum Verdict {
     Passed,
-    /// With how the run ended.
+    /// The text says how the run ended.
     Recorded(String),
     Failed(String),
 }

@@ -3,7 +3,7 @@
 use super::{Outcome, Verdict};
 use sinclair_frontend::markup::escape;
 
-/// A heading, a row as it should be and the row as it is.
+/// A message has a heading, a row as it should be and the row as it is.
 const MESSAGE_ROWS: usize = 3;
 
 pub fn report(outcomes: &[Outcome]) -> String {

@@ -51,9 +51,9 @@ struct Browser {
     printers: Printers,
     has_sound: bool,
     is_computing: bool,
-    /// An error that the page has yet to be told of.
+    /// This is an error that the page has yet to be told of.
     report: Option<Reported>,
-    /// The last text that typing led to, and the identity of its program.
+    /// This is the last text that typing led to, and the identity of its program.
     typed: (String, u64),
 }
 

@@ -49,18 +49,18 @@ const LEAVING: [&str; 6] = ["quit", "q", "exit", "run", "r", "reload"];
 pub struct Monitor {
     pub breakpoints: BTreeSet<u16>,
     goal: Option<Goal>,
-    /// What an empty line does again.
+    /// This is what an empty line does again.
     repeated: String,
 }
 
 /// How far to run, if no breakpoint comes sooner.
 #[derive(Clone, Copy)]
 enum Goal {
-    /// So many more instructions.
+    /// It runs so many more instructions.
     Steps(u64),
-    /// Until it reaches this address, or returns past it, with the stack no deeper than this.
+    /// It runs until it reaches this address, or returns past it, with the stack no deeper than this.
     Over { address: u16, sp: u16 },
-    /// Until a return leaves the stack above this. The flag says whether the last instruction was a return.
+    /// It runs until a return leaves the stack above this. The flag says whether the last instruction was one.
     Out { sp: u16, has_returned: bool },
 }
 

@@ -13,7 +13,7 @@ const BYTES_IN_A_ROW: usize = 16;
 pub struct Decoded {
     pub address: u16,
     pub length: u16,
-    /// Whether it comes back to the next instruction, after a call or many rounds of a loop.
+    /// This says whether it comes back to the next instruction, after a call or many rounds of a loop.
     pub is_long: bool,
     pub is_return: bool,
     bytes: Vec<u8>,

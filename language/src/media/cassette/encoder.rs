@@ -9,7 +9,7 @@ use super::timing::*;
 use crate::media::{Tape, p};
 
 const SECOND: u32 = CLOCK as u32;
-/// A little under full scale, which leaves room for a player's filter to overshoot.
+/// This is a little under full scale, which leaves room for a player's filter to overshoot.
 const VOLUME: f64 = 28_000.0;
 /// An edge after the last bit lets the ROM measure it.
 const LAST_PULSE: u16 = 945;
@@ -49,7 +49,7 @@ impl Tape {
         once((0, SECOND / 2)).chain(self.blocks.iter().enumerate().flat_map(block))
     }
 
-    /// Its sound, at `rate` samples a second, or nothing if that would last longer than a recording may.
+    /// Gives its sound, at `rate` samples a second, or nothing if that would last longer than a recording may.
     /// A ZX81 program that has no name is recorded as `name`.
     #[doc(hidden)]
     pub fn to_samples(&self, name: &str, rate: u32) -> Option<impl Iterator<Item = i16>> {

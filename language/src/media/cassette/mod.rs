@@ -19,20 +19,20 @@ use super::{Minutes, Tape, TapeError, p};
 use crate::layout::tape::Header;
 use signal::{RATE, REACH, Sampler, Signal};
 
-/// The most sound that is read or written.
+/// No more sound than this is read or written.
 pub const LONGEST_RECORDING: Duration = Duration::from_secs(3 * 60 * 60);
 /// The readers take the signal in batches of this many samples.
 const BATCH: usize = 4096;
 
 /// One stretch of signal, and what was made of it. Its times are in samples.
 struct Burst {
-    /// Where to wind the tape to.
+    /// This is where to wind the tape to.
     place: f64,
-    /// Where its bits are.
+    /// Its bits lie here.
     span: Range<f64>,
-    /// Whether it passed every check that its format allows.
+    /// This says whether it passed every check that its format allows.
     is_whole: bool,
-    /// Where the signal first failed, if it did.
+    /// The signal first failed here, if it did.
     doubt: Option<f64>,
     contents: Contents,
 }
@@ -117,12 +117,12 @@ impl Decoder {
         self.channels[0].hold(level, seconds.min(1.0));
     }
 
-    /// How much has been played.
+    /// Says how much has been played.
     pub fn played(&self) -> Duration {
         Duration::from_secs_f64(self.seconds)
     }
 
-    /// What was heard: a tape for each family, in the order that they first came. Damage is among its warnings,
+    /// Gives what was heard: a tape for each family, in the order that they first came. Damage is among its warnings,
     /// and so is any `fault` that ended the sound early.
     pub fn finish(self, fault: Option<TapeError>) -> Result<Vec<Tape>, TapeError> {
         let end = self.played();
@@ -146,7 +146,7 @@ impl Decoder {
         Ok(tapes)
     }
 
-    /// The tapes, and the signals that gave no block. Warnings count blocks on from those `earlier`.
+    /// Gives the tapes, and the signals that gave no block. Warnings count blocks on from those `earlier`.
     pub(super) fn into_tapes(self, earlier: usize) -> Result<(Vec<Tape>, Vec<TapeError>), TapeError> {
         let (mut tapes, mut faults) = (Vec::<Tape>::new(), Vec::new());
         for burst in best_readings(self.channels.into_iter().flat_map(Channel::finish).collect()) {

@@ -6,7 +6,7 @@ pub(super) const RATE: f64 = 32_000.0;
 pub(super) const REACH: usize = 512;
 
 pub(super) struct Signal {
-    /// The time of the first sum.
+    /// This is the time of the first sum.
     first: usize,
     sums: Vec<f64>,
 }
@@ -25,17 +25,17 @@ impl Signal {
         }));
     }
 
-    /// The time of the next sample.
+    /// Gives the time of the next sample.
     pub fn end(&self) -> usize {
         self.first + self.sums.len()
     }
 
-    /// The sums from a time on.
+    /// Gives the sums from a time on.
     pub fn sums_from(&self, time: usize) -> &[f64] {
         &self.sums[time - self.first..]
     }
 
-    /// The sum of everything before a time, which may fall between samples.
+    /// Gives the sum of everything before a time, which may fall between samples.
     pub fn sum(&self, time: f64) -> f64 {
         let place = (time - self.first as f64).clamp(0.0, (self.sums.len() - 2) as f64);
         let index = place as usize;
@@ -46,7 +46,8 @@ impl Signal {
         (self.sum(to) - self.sum(from)) / (to - from)
     }
 
-    /// How far the level rises at a time, between the `width` before it and the `width` after. Offset and hum cancel.
+    /// Says how far the level rises at a time, between the `width` before it and the `width` after. Offset and hum
+    /// cancel.
     pub fn rise(&self, time: f64, width: f64) -> f64 {
         (self.sum(time + width) - 2.0 * self.sum(time) + self.sum(time - width)) / width
     }
@@ -59,7 +60,7 @@ impl Signal {
     }
 }
 
-/// The candidate with the highest score.
+/// Gives the candidate with the highest score.
 pub(super) fn best<T: Copy>(first: T, others: impl Iterator<Item = T>, score: impl Fn(T) -> f64) -> T {
     let scored = others.map(|candidate| (candidate, score(candidate)));
     scored.fold((first, score(first)), |best, next| if next.1 > best.1 { next } else { best }).0
@@ -69,7 +70,7 @@ pub(super) fn best<T: Copy>(first: T, others: impl Iterator<Item = T>, score: im
 #[derive(Default)]
 pub(super) struct Sampler {
     sum: f64,
-    /// How much of the next sample has gone by.
+    /// This says how much of the next sample has gone by.
     filled: f64,
 }
 

@@ -10,7 +10,7 @@ use super::timing::{CLOCK, LEADER_PULSE, SYNC_PULSES, ZERO_PULSE};
 use super::{Burst, Contents};
 use crate::layout::tape::{DATA_FLAG, Header};
 
-/// A wave of the leader at the right speed.
+/// A wave of the leader lasts this long at the right speed.
 const LEADER_WAVE: f64 = 2.0 * LEADER_PULSE as f64 / CLOCK * RATE;
 const SPEEDS: std::ops::Range<f64> = 0.8..1.22;
 /// This many even pulses make a leader. Fewer will do if a click has only just broken one.
@@ -28,11 +28,11 @@ const DOUBTFUL: f64 = 0.55;
 const LONGEST_BLOCK: usize = 1 << 17;
 
 pub(super) struct Reader {
-    /// The next sample to look at.
+    /// This is the next sample to look at.
     now: usize,
     /// The signal as it was last, with all but the leader's pitch filtered out.
     swing: f64,
-    /// When that last crossed zero, and the time before.
+    /// This is when that last crossed zero, and the time before.
     crossings: [f64; 2],
     leader: Leader,
     block: Option<Block>,
@@ -128,18 +128,18 @@ impl Reader {
 struct Byte {
     value: u8,
     middle: f64,
-    /// Its edges' size, as a share of the usual one.
+    /// This is its edges' size, as a share of the usual one.
     strength: f64,
 }
 
 struct Block {
     leader: Leader,
     start: f64,
-    /// Where the next bit starts.
+    /// This is where the next bit starts.
     now: f64,
-    /// The length of a 0's pulse, which follows the tape's speed.
+    /// This is the length of a 0's pulse, which follows the tape's speed.
     unit: f64,
-    /// 1 if bits start with a rise, and -1 if with a fall.
+    /// This is 1 if bits start with a rise, and -1 if with a fall.
     polarity: f64,
     usual_edge: f64,
     faint_bytes: usize,
@@ -147,7 +147,7 @@ struct Block {
 }
 
 impl Block {
-    /// The block whose sync pulses best fit the signal near the end of a leader.
+    /// Gives the block whose sync pulses best fit the signal near the end of a leader.
     fn after(leader: Leader, end: f64, signal: &Signal) -> Self {
         let pulse = leader.wave / 2.0;
         let [first, second, unit] = [SYNC_PULSES[0], SYNC_PULSES[1], ZERO_PULSE]

@@ -3,7 +3,7 @@
 pub const CLOCK: f64 = 3_500_000.0;
 
 pub const LEADER_PULSE: u16 = 2168;
-/// The pulses in the leader of a header, and in that of data.
+/// The leader of a header has this many pulses, and that of data this many.
 pub const LEADER_PULSES: [u16; 2] = [8063, 3223];
 pub const SYNC_PULSES: [u16; 2] = [667, 735];
 /// A bit is two pulses of this length for a 0, or of twice this for a 1.

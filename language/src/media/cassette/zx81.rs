@@ -23,12 +23,12 @@ const LEAST_BITS: usize = 1000;
 
 pub(super) struct Reader {
     loudness: Signal,
-    /// The earliest that the next bit can start.
+    /// This is the earliest that the next bit can start.
     now: f64,
-    /// How many of the last bits were clear and followed each other closely.
+    /// This says how many of the last bits were clear and followed each other closely.
     streak: usize,
     bits: Vec<Bit>,
-    /// How many of the bits come before the end of the last long streak.
+    /// This says how many of the bits come before the end of the last long streak.
     sure: usize,
 }
 
@@ -98,7 +98,7 @@ fn bytes(bits: &[Bit]) -> impl Iterator<Item = u8> {
     bits.chunks_exact(8).map(|bits| bits.iter().fold(0, |byte, bit| byte << 1 | u8::from(bit.value)))
 }
 
-/// Where the system variables start. The name before them may have lost or gained bits.
+/// Finds where the system variables start. The name before them may have lost or gained bits.
 fn find_image(bits: &[Bit]) -> Option<usize> {
     let looks_right = |&at: &usize| p::starts_as_saved(&bytes(&bits[at..]).take(32).collect::<Vec<_>>());
     let after_name = |skipped: usize| {

@@ -44,8 +44,8 @@ pub(super) fn are_unchanged(graphics: &[u8]) -> bool {
 }
 
 impl Snapshot {
-    /// The ROM's characters that are on the screen. There are none if the program has a font of its own, which may be
-    /// a copy that SCREEN$ has to match.
+    /// Gives the ROM's characters that are on the screen. There are none if the program has a font of its own, which
+    /// may be a copy that SCREEN$ has to match.
     pub fn letters(&self) -> impl Iterator<Item = Letter> {
         let cells = (DISPLAY_FILE..ATTRIBUTES).filter(|address| (address / ROW_STEP).is_multiple_of(8));
         cells.filter(|_| CHARS.get(self) < DISPLAY_FILE).filter_map(|top| {

@@ -71,13 +71,13 @@ impl Snapshot {
         }
     }
 
-    /// The banks that the Z80 sees, from 16384 up.
+    /// Gives the banks that the Z80 sees, from 16384 up.
     pub fn seen_banks(&self) -> [usize; 3] {
         [5, 2, usize::from(self.paging.unwrap_or(0) & 7)]
     }
 
-    /// The machine that it was taken on. Files don't tell a TS2068 from a Timex with the Spectrum's ROM, and a `.sna`
-    /// names no machine at all, so the place of the channels decides.
+    /// Gives the machine that it was taken on. Files don't tell a TS2068 from a Timex with the Spectrum's ROM, and a
+    /// `.sna` names no machine at all, so the place of the channels decides.
     pub fn model(&self) -> Model {
         let has_channels_of = |model| match &Profile::of(model).firmware {
             Firmware::Spectrum(quirks) => quirks.chans == CHANS.get(self),
@@ -95,13 +95,14 @@ impl Snapshot {
         addresses.map(|address| self.byte(address)).collect()
     }
 
-    /// Whether the system variables describe a program area and variables, which machine code may have overwritten.
+    /// Says whether the system variables describe a program area and variables, which machine code may have
+    /// overwritten.
     pub fn has_basic(&self) -> bool {
         let areas = [P_RAMT.0, PROG.get(self), VARS.get(self), E_LINE.get(self).saturating_sub(1)];
         areas.is_sorted() && self.byte(areas[3]) == variable::END
     }
 
-    /// The BASIC program, with its variables and any graphics that were defined.
+    /// Gives the BASIC program, with its variables and any graphics that were defined.
     pub fn program(&self) -> Option<Program> {
         let (start, variables) = (PROG.get(self), VARS.get(self));
         if !self.has_basic() || start == variables {
@@ -114,7 +115,7 @@ impl Snapshot {
         Some(Program { graphics: if is_defined { graphics } else { Vec::new() }, ..program })
     }
 
-    /// The tape that saving its program would make, which still runs as the snapshot.
+    /// Gives the tape that saving its program would make, which still runs as the snapshot.
     pub(super) fn into_tape(self, name: &str) -> Tape {
         let saved = self.program().map(|program| Tape::from_program(&Program { name: Some(name.into()), ..program }));
         let tape = saved.unwrap_or_else(|| Tape::new(Family::Spectrum, Vec::new()));

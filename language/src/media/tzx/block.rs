@@ -32,7 +32,7 @@ pub struct Block<'a> {
     pub data: &'a [u8],
 }
 
-/// How a kind of block gives its length: the bytes before its count, those of the count, and those of each thing
+/// Says how a kind of block gives its length: the bytes before its count, those of the count, and those of each thing
 /// counted.
 fn shape(id: u8) -> (usize, usize, usize) {
     match id {
@@ -59,7 +59,7 @@ fn shape(id: u8) -> (usize, usize, usize) {
     }
 }
 
-/// The blocks from `at` on, and the fault that ends them if there is one.
+/// Gives the blocks from `at` on, and the fault that ends them if there is one.
 pub fn split(bytes: &[u8], mut at: usize) -> (Vec<Block<'_>>, Option<TapeError>) {
     let mut blocks = Vec::new();
     while let Some((&id, rest)) = bytes.get(at..).and_then(<[u8]>::split_first) {
@@ -92,7 +92,7 @@ impl<'a> Block<'a> {
         self.fault(format!("a block of kind 0x{:02X} is corrupt", self.id))
     }
 
-    /// What a tape loses by keeping only this block's bytes, if anything.
+    /// Gives what a tape loses by keeping only this block's bytes, if anything.
     pub fn extra(&self) -> Option<&'static str> {
         match self.id {
             STANDARD | GENERALIZED | PAUSE | 0x22 | LOOP_END | RETURN | 0x2A | b'Z' => None,
@@ -105,7 +105,7 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// Its bytes and the family that saved them, if it holds bytes.
+    /// Gives its bytes and the family that saved them, if it holds bytes.
     pub fn bytes(&self) -> Result<Option<(Family, &'a [u8])>, TapeError> {
         match (self.id, draft_generalized(self.data)) {
             (STANDARD | TURBO | PURE_DATA, _) => Ok(Some((Family::Spectrum, self.data))),
@@ -133,7 +133,7 @@ pub struct Part<'a> {
 }
 
 impl Part<'_> {
-    /// The bits that name a symbol in a stream of data.
+    /// Gives the bits that name a symbol in a stream of data.
     pub fn symbol_bits(&self) -> usize {
         self.kinds.next_power_of_two().ilog2() as usize
     }

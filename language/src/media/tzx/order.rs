@@ -17,7 +17,7 @@ struct State {
     call: Option<(usize, usize)>,
 }
 
-/// The indices of the blocks as they play, and the fault that ends them if there is one.
+/// Gives the indices of the blocks as they play, and the fault that ends them if there is one.
 ///
 /// A tape that goes round for ever is played once round. Nobody is there to answer a menu, so the choices that playing
 /// on never reaches come after the end.
@@ -65,7 +65,7 @@ fn relative(from: usize, distance: usize) -> Option<usize> {
     from.checked_add_signed((distance as i16).into())
 }
 
-/// Where a menu leads. It has a count, and then for each choice a distance and a counted text.
+/// Says where a menu leads. It has a count, and then for each choice a distance and a counted text.
 fn choices((index, block): (usize, &Block)) -> Vec<usize> {
     let Some((&count, mut rest)) = block.data.split_first().filter(|_| block.id == SELECT) else { return Vec::new() };
     let choice = |_| {
