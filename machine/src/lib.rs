@@ -5,6 +5,7 @@
 
 #![warn(missing_docs)]
 
+mod attachment;
 mod ay;
 mod border;
 mod bus;
@@ -29,12 +30,12 @@ mod still;
 mod timex;
 mod video;
 
+pub use attachment::{Attachment, AttachmentError};
 pub use ay::{AY_DATA_128, AY_SELECT_128};
 pub use centronics::Centronics;
 pub use clock::Clock;
 pub use cpu::Cpu;
-pub use device::SoundEvent;
-pub use device::{Attachment, AttachmentError, Device};
+pub use device::{Device, SoundEvent};
 pub use execution::Pause;
 pub use joystick::Joystick;
 pub use keyboard::{Keyboard, Keys};
@@ -107,7 +108,7 @@ impl Machine {
             has_kempston: false,
             rom: rom::Rom::new(),
             timex: Default::default(),
-            banks: (model == Model::Zx128).then(paging::Banks::new),
+            banks: model.has_paging().then(paging::Banks::new),
             ay: Default::default(),
             sound: Default::default(),
             devices: Default::default(),

@@ -28,6 +28,17 @@ pub enum Family {
     Spectrum,
 }
 
+impl Family {
+    /// Gives the model that a tape of this family is taken to be for, unless it shows otherwise.
+    #[doc(hidden)]
+    pub const fn usual_model(self) -> Model {
+        match self {
+            Self::Zx81 => Model::Zx81,
+            Self::Spectrum => Model::Zx48,
+        }
+    }
+}
+
 impl Model {
     /// These are all the models.
     pub const ALL: &[Self] = &[Self::Zx81, Self::Ts1000, Self::Zx48, Self::Ts2068, Self::Zx128];
@@ -88,6 +99,22 @@ impl Model {
         match self.family() {
             Family::Zx81 => 7680,
             Family::Spectrum => 15616,
+        }
+    }
+
+    /// Says whether it has the eight banks of RAM, and the latch that pages them.
+    pub(crate) const fn has_paging(self) -> bool {
+        match self {
+            Self::Zx81 | Self::Ts1000 | Self::Zx48 | Self::Ts2068 => false,
+            Self::Zx128 => true,
+        }
+    }
+
+    /// Says whether it has joystick ports of its own.
+    pub(crate) const fn has_joystick_ports(self) -> bool {
+        match self {
+            Self::Zx81 | Self::Ts1000 | Self::Zx48 | Self::Zx128 => false,
+            Self::Ts2068 => true,
         }
     }
 

@@ -1,7 +1,7 @@
 //! What a program's saves are called on the host, and how one joins the tape of its name.
 
 use sinclair_interpreter::Tape;
-use sinclair_machine::{Family, Model};
+use sinclair_machine::Family;
 
 const LONGEST_NAME: usize = 60;
 const EXTENSIONS: [&str; 8] = ["p", "tap", "bas", "bin", "adr", "scr", "var", "dat"];
@@ -54,7 +54,7 @@ pub fn is_tap(name: &str) -> bool {
 
 /// Gives each file of a tape, as its blocks.
 pub fn split(tape: &Tape) -> Vec<Vec<Vec<u8>>> {
-    let model = if tape.family() == Family::Zx81 { Model::Zx81 } else { Model::Zx48 };
+    let model = tape.family().usual_model();
     let starts: Vec<_> = tape.files(model).iter().map(|file| file.block).chain([tape.blocks.len()]).collect();
     starts.windows(2).map(|file| tape.blocks[file[0]..file[1]].to_vec()).collect()
 }

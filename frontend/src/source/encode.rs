@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use sinclair_interpreter::{Content, Program, Tape, TapeFile};
-use sinclair_machine::{Family, Model};
+use sinclair_machine::Family;
 
 use super::recording::to_wav;
 use super::{Source, extension};
@@ -99,7 +99,7 @@ fn to_tape(source: &Source, is_alone: bool, dropped: &mut Vec<String>) -> Result
     if let (Some(line), None) = (program.autostart(), saved.autostart()) {
         dropped.push(format!("the autostart, since there is no line {line} or later"));
     }
-    if matches!(source.model, Model::Ts1000 | Model::Ts2068 | Model::Zx128) && tape.likely_model() != source.model {
+    if source.model != source.model.family().usual_model() && tape.likely_model() != source.model {
         dropped.push(format!("the machine; run the tape with --machine {}", source.model));
     }
     dropped

@@ -130,7 +130,7 @@ impl OpenOptions {
                 (true, _) if model != likely => {
                     vec![format!("the snapshot is of a {likely}, so only its program is taken")]
                 }
-                (false, None) if matches!(model, Model::Ts1000 | Model::Ts2068 | Model::Zx128) => vec![guessed(model)],
+                (false, None) if model != model.family().usual_model() => vec![guessed(model)],
                 _ => Vec::new(),
             },
             warnings: tape.warnings().iter().map(ToString::to_string).collect(),

@@ -211,7 +211,7 @@ impl Tape {
 
     /// A fault after a whole program costs only the rest of the tape.
     pub(super) fn survive(mut self, fault: Option<TapeError>) -> Result<Self, TapeError> {
-        let model = if self.family == Family::Zx81 { Model::Zx81 } else { Model::Zx48 };
+        let model = self.family.usual_model();
         match fault {
             Some(fault) if self.files(model).iter().all(|file| file.program.is_none()) => return Err(fault),
             None if self.blocks.is_empty() => return Err(TapeError::new(0, "the tape has no blocks of data")),
