@@ -1,22 +1,19 @@
 //! The options that set up a machine, from the command line or from a script's header.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use sinclair_frontend::disk::Disk;
 use sinclair_frontend::header::{Header, Ram};
+use sinclair_frontend::message::shell_word;
 use sinclair_frontend::setup::{DRIVER_NAME, Setup};
-use sinclair_frontend::source::{Source, located};
-use sinclair_language::listing;
+use sinclair_frontend::source::Source;
 use sinclair_machine::{Attachment, Family, Model};
 use sinclair_programs::DRIVER;
 
 use crate::folder;
 use crate::source::{self, SourceArgs};
 use crate::write::Outputs;
-
-const MOST_PIPED: u64 = 32 << 20;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Program and machine")]
@@ -90,14 +87,7 @@ impl MachineOptions {
         if path != Path::new("-") {
             return self.with_source(self.source.open(path)?, Some(folder));
         }
-        let mut bytes = Vec::new();
-        std::io::stdin().take(MOST_PIPED + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
-        ensure!(
-            bytes.len() as u64 <= MOST_PIPED,
-            "standard input has more than {} MiB, which is the limit",
-            MOST_PIPED >> 20
-        );
-        self.with_source(self.source.options()?.open("stdin", &bytes)?, Some(folder))
+        self.with_source(self.source.options()?.open("stdin", &source::read_piped()?)?, Some(folder))
     }
 
     /// Sets up a program that has been read already. `folder` is the disk unless another was named.
@@ -159,22 +149,11 @@ impl MachineOptions {
     }
 }
 
-pub fn read_script(path: &Path) -> Result<String> {
-    let bytes = source::read(path)?;
-    Ok(listing::decode(&bytes).map_err(|error| anyhow!(located(&path.display().to_string(), &error)))?.into_owned())
-}
-
 /// Gives the command that was run, with what it needs to use the stand-in driver.
 fn driver_advice() -> String {
-    let words: Vec<_> = std::env::args_os().map(|word| quoted(&word.to_string_lossy())).collect();
+    let words: Vec<_> = std::env::args_os().map(|word| shell_word(&word.to_string_lossy())).collect();
     let wants_file =
         words.get(1).is_some_and(|word| word == "run") && !words.iter().any(|it| it.starts_with("--centronics"));
     let (command, file) = (words.join(" "), if wants_file { " --centronics printout.txt" } else { "" });
     format!("To use our stand-in, a printer driver:\n  {command} --stand-in-driver{file}")
-}
-
-/// Quotes a word as a shell needs it.
-fn quoted(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=:,+@".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

@@ -1,14 +1,13 @@
 //! The options that choose a program, and the reading of its file.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use sinclair_frontend::source::{Contents, Entry, MOST_FILE, OpenOptions, Patch, Source, located};
+use sinclair_frontend::source::{Contents, Entry, MOST_FILE, OpenOptions, Patch, Source, decode};
 use sinclair_interpreter::Notation;
-use sinclair_language::listing::decode;
 use sinclair_machine::Model;
 
 use crate::output;
@@ -45,8 +44,7 @@ impl SourceArgs {
             if let Some(patch) = Patch::built_in(&file).filter(|_| !path.is_file()) {
                 return Ok(patch);
             }
-            let text = decode(&read(path)?).map_err(|error| anyhow!(located(&file, &error)))?.into_owned();
-            Ok(Patch { file, text })
+            Ok(Patch { file, text: read_text(path)? })
         };
         let patch = self.patch.as_ref().map(patch).transpose()?;
         Ok(OpenOptions { machine: self.machine, notation: self.notation, program: self.program.clone(), patch })
@@ -85,14 +83,23 @@ pub fn tell(source: &Source) {
 
 /// Reads a whole file, if it is within the limit.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
+    read_all(&path.display().to_string(), File::open(path))
+}
+
+/// Does the same for a file of text.
+pub fn read_text(path: &Path) -> Result<String> {
+    decode(&path.display().to_string(), &read(path)?)
+}
+
+/// Does the same for standard input.
+pub fn read_piped() -> Result<Vec<u8>> {
+    read_all("standard input", Ok(io::stdin()))
+}
+
+fn read_all(name: &str, opened: io::Result<impl Read>) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let result = File::open(path).and_then(|file| file.take(MOST_FILE + 1).read_to_end(&mut bytes));
-    let length = result.with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(
-        length as u64 <= MOST_FILE,
-        "{} is larger than {} MiB, which is the limit",
-        path.display(),
-        MOST_FILE >> 20
-    );
+    let result = opened.and_then(|reader| reader.take(MOST_FILE + 1).read_to_end(&mut bytes));
+    let length = result.with_context(|| format!("cannot read {name}"))?;
+    ensure!(length as u64 <= MOST_FILE, "{name} is larger than {} MiB, which is the limit", MOST_FILE >> 20);
     Ok(bytes)
 }

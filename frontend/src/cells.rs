@@ -5,10 +5,10 @@
 
 use std::collections::HashMap;
 
+use sinclair_language::charset::UDG_COUNT;
 use sinclair_language::layout::spectrum::{CHARS, UDG};
 use sinclair_machine::{Family, Frame, Machine};
 
-const USER_GRAPHICS: usize = 21;
 /// A cell with no more pixels than this holds at most two lines.
 const THIN: u32 = 16;
 /// These are the ZX81's characters from code 8. Few terminal fonts have the half greys, so a lighter grey stands for
@@ -66,7 +66,7 @@ fn glyphs(machine: &Machine) -> HashMap<Shape, char> {
         Family::Spectrum => {
             let text = || (' '..='~').map(|text| if text == '`' { '£' } else { text }).chain(['©']);
             let fonts = [CHARS.get(&machine.memory).wrapping_add(256), font].into_iter();
-            let graphics: Vec<Shape> = shapes(UDG.get(&machine.memory)).take(USER_GRAPHICS).collect();
+            let graphics: Vec<Shape> = shapes(UDG.get(&machine.memory)).take(UDG_COUNT.into()).collect();
             let letters = fonts.flat_map(|font| text().zip(shapes(font))).map(|(text, shape)| (shape, text));
             look_alikes(&graphics).chain(letters).collect()
         }

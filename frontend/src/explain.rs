@@ -4,7 +4,7 @@ use sinclair_interpreter::{End, Host, Interpreter, Report};
 use sinclair_machine::{Machine, Model};
 
 use crate::host::{DiskHost, User};
-use crate::message::Message;
+use crate::message::{Message, shortened};
 use crate::places::Places;
 use crate::setup::{DRIVER_NAME, Setup};
 
@@ -66,7 +66,7 @@ pub fn explain<U: User>(interpreter: &Interpreter<DiskHost<U>>, setup: &Setup, e
         _ => return None,
     };
     let (places, program) = (Places::of(setup.source.as_ref()), interpreter.program());
-    let line = program.lines().find(|stored| Some(stored.number()) == line).map(|line| (line.number(), line.text()));
+    let line = line.and_then(|number| program.line(number)).map(|line| (line.number(), line.text()));
     let row = line
         .as_ref()
         .and_then(|(number, text)| places.row(*number, text))
@@ -80,10 +80,7 @@ pub fn explain<U: User>(interpreter: &Interpreter<DiskHost<U>>, setup: &Setup, e
 
 fn listed(number: u16, text: &str, places: &Places) -> String {
     let (note, text) = (places.note(number, text), places.spell(number, text, text.trim()));
-    match text.char_indices().nth(LONGEST_LINE_SHOWN) {
-        Some((cut, _)) => format!("  {number} {}...{note}", &text[..cut]),
-        None => format!("  {number} {text}{note}"),
-    }
+    format!("  {number} {}{note}", shortened(&text, LONGEST_LINE_SHOWN))
 }
 
 fn missing_file_hint(name: &str, setup: &Setup) -> String {

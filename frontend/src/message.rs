@@ -59,3 +59,18 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
     let options = textwrap::Options::new(width.max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::wrap(text, options).into_iter().map(Into::into).collect()
 }
+
+/// Cuts text that has more than `most` characters, and marks the cut with three dots.
+pub fn shortened(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(cut, _)| format!("{}...", &text[..cut]))
+}
+
+/// Quotes a word, if the user's shell needs that.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |key: char| key.is_alphanumeric() || "-_./=:,+@".contains(key) || cfg!(windows) && key == '\\';
+    match !word.is_empty() && word.chars().all(is_plain) {
+        true => word.to_owned(),
+        false if cfg!(windows) => format!("\"{word}\""),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
+}

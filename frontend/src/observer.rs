@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use sinclair_interpreter::{Budget, End, Host, Interpreter, Program};
 use sinclair_machine::Family;
 
+use crate::message::shortened;
 use crate::places::Places;
 
 const LONGEST_LINE: usize = 48;
@@ -76,9 +77,7 @@ impl Observer {
         for (number, Use { runs, seconds }) in busiest {
             let listed = texts.get(number).map_or("", String::as_str);
             let text = format!("{number:4} {}", self.places.spell(*number, listed, listed.trim_start()));
-            let text =
-                text.char_indices().nth(LONGEST_LINE).map_or(text.clone(), |(cut, _)| format!("{}...", &text[..cut]));
-            let text = text.trim_end().to_owned() + &self.places.note(*number, listed);
+            let text = shortened(&text, LONGEST_LINE).trim_end().to_owned() + &self.places.note(*number, listed);
             table +=
                 &format!("{seconds:9.3} {:5.1}% {runs:9}  {text}\n", 100.0 * seconds / total.max(f64::MIN_POSITIVE));
         }

@@ -29,7 +29,7 @@ struct Place {
 impl Places {
     /// Finds the places in the text that a program was read from.
     pub fn of(source: Option<&Source>) -> Self {
-        let Some((file, (_, listing))) = source.and_then(|it| Some((&it.file, it.text.as_ref()?))) else {
+        let Some((file, listing)) = source.and_then(|it| Some((&it.file, it.listing.as_ref()?))) else {
             return Self::default();
         };
         let map = &listing.source_map;
@@ -109,7 +109,8 @@ impl Places {
     }
 }
 
-fn is_in_quotes(before: &str) -> bool {
+/// Says whether a string is open at the end of `before`.
+pub(crate) fn is_in_quotes(before: &str) -> bool {
     before.matches('"').count() % 2 == 1
 }
 

@@ -71,7 +71,8 @@ impl Project {
     pub fn of(source: &Source, file: impl FnOnce() -> Result<NamedFile>) -> Result<Self> {
         let name = format!("{}.bas", source::stem(&source.file));
         let Content::Tape(tape) = &source.content else {
-            let own = source.text.iter().filter(|text| !text.1.is_page).map(|text| text.0.replace("\r\n", "\n"));
+            let own = source.listing.iter().filter(|listing| !listing.is_page);
+            let own = own.map(|listing| listing.source_map.text().replace("\r\n", "\n"));
             let is_same = |own: &Self| own.listing().is_ok_and(|again| again.content == source.content);
             let found = own.map(|text| Self::of_text(name.clone(), text)).find(is_same);
             return found.map_or_else(|| Ok(Self::of_text(name, source.to_text()?)), Ok);
@@ -121,8 +122,7 @@ impl Project {
         if source.program().is_ok_and(|old| old.to_text() != edited.to_text()) {
             source.replace_program(edited);
         }
-        (source.file, source.name) = (listing.file, listing.name);
-        (source.attachments, source.text) = (listing.attachments, listing.text);
+        (source.file, source.name, source.listing) = (listing.file, listing.name, listing.listing);
         Ok(source)
     }
 

@@ -77,11 +77,8 @@ impl Setup {
 
     pub(crate) fn original(&self) -> Option<Original> {
         let source = self.source.as_ref()?;
-        Some(Original {
-            program: source.with_includes(&self.disk).ok()?.program().ok()?,
-            attachments: source.attachments.clone(),
-            text: source.text.clone(),
-        })
+        let program = source.with_includes(&self.disk).ok()?.program().ok()?;
+        Some(Original { program, listing: source.listing.clone() })
     }
 
     /// Fails as switching on would, if the program does not fit or a file that it needs is amiss.
@@ -117,9 +114,9 @@ impl Setup {
     }
 
     fn fit(&self, machine: &mut Machine) -> Result<()> {
-        if let Some(Source { attachments, file, .. }) = &self.source {
-            for name in attachments {
-                machine.fit(name.parse().with_context(|| file.clone())?)?;
+        if let Some(source) = &self.source {
+            for name in source.attachments() {
+                machine.fit(name.parse().with_context(|| source.file.clone())?)?;
             }
         }
         Ok(self.attachments.iter().try_for_each(|&attachment| machine.fit(attachment))?)

@@ -2,15 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use sinclair_language::charset;
+use sinclair_language::charset::{self, FIRST_BLOCK, UDG_COUNT};
 use sinclair_language::layout::spectrum::UDG;
 use sinclair_language::layout::zx81::{D_FILE, VARS};
 use sinclair_machine::{Family, Machine};
 
 const ROWS: usize = 24;
 const COLUMNS: usize = 32;
-const SPECTRUM_GRAPHICS: u8 = 128;
-const UDG_COUNT: u8 = 21;
 
 /// The eight lines of dots in a cell.
 type Shape = [u8; 8];
@@ -111,7 +109,7 @@ pub(crate) struct Glyphs(HashMap<[u8; 8], (u8, bool)>);
 impl Glyphs {
     pub fn of(machine: &Machine) -> Self {
         let mut shapes = HashMap::with_capacity(256);
-        for code in 33..SPECTRUM_GRAPHICS {
+        for code in 33..FIRST_BLOCK {
             let shape: [u8; 8] = machine.memory.array(machine.model().font_address() + u16::from(code - 32) * 8);
             shapes.entry(shape).or_insert((code, false));
             shapes.entry(shape.map(|bits| !bits)).or_insert((code, true));
@@ -119,7 +117,7 @@ impl Glyphs {
         for quarters in 0..16u8 {
             let half = |pair: u8| [0x00, 0x0F, 0xF0, 0xFF][usize::from(pair & 3)];
             let shape = std::array::from_fn(|line| half(if line < 4 { quarters } else { quarters >> 2 }));
-            shapes.insert(shape, (if quarters == 0 { b' ' } else { SPECTRUM_GRAPHICS + quarters }, false));
+            shapes.insert(shape, (if quarters == 0 { b' ' } else { FIRST_BLOCK + quarters }, false));
         }
         Self(shapes)
     }

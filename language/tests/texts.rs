@@ -254,10 +254,7 @@ fn the_source_map_leads_both_ways() {
         (&text[first.range.clone()], &text[first.range_of(0..1)], &text[first.range_of(2..3)]),
         ("print \"\\a\";12", "print", "\\a")
     );
-    assert_eq!(
-        (map.position(first.range.start), first.byte_at(text.find("2").unwrap())),
-        (Position { row: 4, column: 3 }, Some(6))
-    );
+    assert_eq!(map.position(first.range.start), Position { row: 4, column: 3 });
     assert_eq!((top.line, map.row(top.definition.start), map.label("next").unwrap().line), (10, 3, 12));
     assert_eq!(
         top.uses.iter().map(|range| (map.row(range.start), &text[range.clone()])).collect::<Vec<_>>(),

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 use serde::Serialize;
+use sinclair_frontend::message::count;
 use sinclair_frontend::source::Source;
 use sinclair_language::analysis::{Diagnostic, Severity};
 use sinclair_language::listing::SourceMap;
@@ -99,7 +100,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
 
 fn check(source: &Source, args: &Args) -> Result<bool> {
     source::tell(source);
-    let (listing, program) = (source.text.as_ref().map(|text| &text.1), source.program()?);
+    let (listing, program) = (source.listing.as_ref(), source.program()?);
     let diagnostics = match listing {
         Some(listing) => listing.diagnostics_of(&program),
         None => program.check().into_iter().map(Diagnostic::from).collect(),
@@ -117,7 +118,7 @@ fn check(source: &Source, args: &Args) -> Result<bool> {
     } else {
         let (file, mut out) = (printable(file), Vec::new());
         shown.iter().try_for_each(|diagnostic| diagnostic.draw(&file, &mut out))?;
-        let count = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+
         writeln!(out, "{file} ({machine}): {}, {}", count(errors, "error"), count(shown.len() - errors, "warning"))?;
         output::print_styled(&String::from_utf8(out)?)?;
     }

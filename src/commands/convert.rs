@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use sinclair_frontend::disk::Disk;
 use sinclair_frontend::source::{Encoded, Source, extension};
-use sinclair_interpreter::{Finding, Severity};
+use sinclair_interpreter::Finding;
 use sinclair_machine::Model;
 
 use crate::source::{self, SourceArgs};
@@ -90,9 +90,9 @@ pub fn execute(args: Args) -> Result<ExitCode> {
     } else {
         save(&source, args.source.program.is_some(), &args.output, outputs)?;
     }
-    if source.text.is_some() || args.source.patch.is_some() {
-        for finding in source.findings()?.iter().filter(|finding| finding.severity == Severity::Error) {
-            let (file, model, Finding { line, message, .. }) = (&source.file, source.model, finding);
+    if source.listing.is_some() || args.source.patch.is_some() {
+        let (file, model) = (&source.file, source.model);
+        for Finding { line, message, .. } in source.refusals() {
             output::warning(format_args!("{file}: a {model} would refuse line {line}, and fail at it: {message}"));
         }
     }
@@ -107,14 +107,11 @@ fn open(args: &Args) -> Result<Source> {
         "tap" => Model::Zx48,
         _ => source.model,
     };
-    let is_open = args.source.machine.is_none() && (source.is_guess() || source.text.is_none());
+    let is_open = args.source.machine.is_none() && (source.is_guess || source.listing.is_none());
     if model.family() == source.model.family() || !is_open {
         return source.without_errors();
     }
-    let faults = |source: &Source| {
-        let refused = source.findings().into_iter().flatten().filter(|finding| finding.severity == Severity::Error);
-        source.text.as_ref().map(|text| text.1.errors.len() + refused.count())
-    };
+    let faults = |source: &Source| source.listing.as_ref().map(|it| it.errors.len() + source.refusals().count());
     let other = SourceArgs { machine: Some(model), ..args.source.clone() }.choose(&args.input).ok();
     other.filter(|other| faults(other) <= faults(&source)).unwrap_or(source).without_errors()
 }

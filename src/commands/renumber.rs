@@ -66,9 +66,10 @@ pub fn execute(args: Args) -> Result<ExitCode> {
 
     let outputs = Outputs::new(args.overwrite, [&args.file].into_iter().chain(&args.source.patch));
     let to_tape = args.output.as_ref().is_some_and(|path| is_tape(&path.to_string_lossy()));
-    let warnings = if let Some((text, listing)) = source.text.as_ref().filter(|_| !to_tape) {
+    let warnings = if let Some(listing) = source.listing.as_ref().filter(|_| !to_tape) {
         ensure!(args.source.patch.is_none(), "a text cannot keep its notation with --patch; convert it first");
-        let (text, warnings) = listing.renumbered(text, &how).with_context(|| source.file.clone())?;
+        let (text, warnings) =
+            listing.renumbered(listing.source_map.text(), &how).with_context(|| source.file.clone())?;
         match &args.output {
             // A zip's member has a name of its own, and is not the whole of its file.
             Some(path) if write::is_same_file(path, Path::new(&source.file)) && !write::is_read_only(path) => {

@@ -13,7 +13,7 @@ use crate::desktop::{self, LiveOptions, Reloader, Sitting};
 use crate::headless::Headless;
 use crate::results::logs::LogOptions;
 use crate::results::{self, ResultFiles, Summary};
-use crate::setup::{self, MachineOptions};
+use crate::setup::MachineOptions;
 use crate::write::{self, Outputs};
 use crate::{output, signals, source};
 
@@ -127,7 +127,7 @@ fn play(options: &RunOptions, mut outputs: Outputs, setup: Setup, reloader: Opti
 }
 
 fn read_script(path: &Path, machine: &mut MachineOptions) -> Result<(Header, Script)> {
-    let (header, script) = header::parse_script(&path.display().to_string(), &setup::read_script(path)?)?;
+    let (header, script) = header::parse_script(&path.display().to_string(), &source::read_text(path)?)?;
     machine.take_header(&header, path);
     Ok((header, script))
 }

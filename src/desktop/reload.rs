@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use sinclair_frontend::setup::Setup;
 use sinclair_frontend::source::Source;
-use sinclair_interpreter::{Model, Severity};
+use sinclair_interpreter::Model;
 
 use crate::setup::MachineOptions;
 use crate::watch::Watcher;
@@ -57,6 +57,6 @@ impl Reloader {
 
 /// The program runs all the same, as it would from a tape, so the mistake would not show until it was reached.
 fn first_refusal(source: &Source) -> Option<String> {
-    let finding = source.findings().ok()?.into_iter().find(|finding| finding.severity == Severity::Error)?;
+    let finding = source.refusals().next()?;
     Some(format!("{}:{}: {}", source.file, source.row_of(finding.line)?, finding.message))
 }

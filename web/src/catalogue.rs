@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sinclair_frontend::project::Project;
-use sinclair_language::charset::{self, FIRST_UDG, INVERSE};
+use sinclair_language::charset::{self, FIRST_UDG, INVERSE, UDG_COUNT};
 use sinclair_machine::{Family, Keys, Machine, Model};
 use sinclair_programs::{DEMOS, Demo};
 
@@ -69,7 +69,7 @@ fn symbols(family: Family, shift: Keys) -> Value {
 fn graphics(family: Family) -> Vec<Value> {
     let codes: Vec<u8> = match family {
         Family::Zx81 => (1..=10).chain(INVERSE..INVERSE + 64).collect(),
-        Family::Spectrum => (charset::COPYRIGHT..FIRST_UDG + 21).collect(),
+        Family::Spectrum => (charset::COPYRIGHT..FIRST_UDG + UDG_COUNT).collect(),
     };
     // The ZX81's font has all of the Spectrum's block graphics too.
     let zx81 = Machine::new(Model::Zx81, 1);

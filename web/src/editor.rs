@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sinclair_frontend::project::Project;
 use sinclair_frontend::work::{self, Original, Work};
-use sinclair_interpreter::{Line, Severity};
+use sinclair_interpreter::Line;
 use sinclair_language::analysis::{Class, Completion, Diagnostic, Document, Hover};
 
 use crate::wording;
@@ -31,9 +31,9 @@ pub fn analyse(text: &str) -> Value {
     let (document, units) = (Document::new(text, None, None), Units::of(text));
     let diagnostic = |Diagnostic { severity, message, help, range, .. }| {
         let Range { start: from, end: to } = units.range(range?);
-        let severity = if severity == Severity::Error { "error" } else { "warning" };
+
         let message = help.map_or(message.clone(), |help| format!("{message}\n{}", wording::for_the_page(help)));
-        Some(json!({"from": from, "to": to, "severity": severity, "message": message}))
+        Some(json!({"from": from, "to": to, "severity": severity.name(), "message": message}))
     };
     let token = |(range, class)| {
         let Range { start: from, end: to } = units.range(range);
@@ -103,12 +103,12 @@ pub fn locate(project: &Project, wanted: &StoredLine) -> Value {
 pub fn merge(project: &Project, before: String, after: String) -> Result<String> {
     let program = |text| Project::of_text(project.name.clone(), text).listing()?.program();
     let (before, after, source) = (program(before)?, program(after)?, project.listing()?);
-    let row = |number| match after.lines().find(|line| line.number() == number) {
+    let row = |number| match after.line(number) {
         Some(line) => format!("{number} {}\n", line.text()),
         None => format!("{number}\n"),
     };
     let mut merged = source.program()?;
-    let original = Original { program: merged.clone(), attachments: source.attachments, text: source.text };
+    let original = Original { program: merged.clone(), listing: source.listing };
     merged.patch(&work::differences(&before, &after).into_iter().map(row).collect::<String>())?;
     let text = Work::new(Some(original)).draft(merged).edited_original();
     text.context("that line is only in the machine, because it does not fit into the text as it is now")

@@ -32,8 +32,8 @@ pub fn choose(index: usize) -> Result<Value> {
     // The page offers a built-in patch with a button, in place of the command that applies it.
     messages.retain(|message| !message.text.contains("\n  sinclair run "));
     // The editor points out the rows that cannot be read, unless it has not been given them.
-    if let Some((text, listing)) = &source.text
-        && !text.lines().eq(project.text.lines())
+    if let Some(listing) = &source.listing
+        && !listing.source_map.text().lines().eq(project.text.lines())
     {
         messages.extend(listing.errors.iter().map(|error| Message::warning(source::located(&source.file, error))));
     }

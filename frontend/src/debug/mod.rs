@@ -73,7 +73,7 @@ impl Debugger {
         session.offer_commands(commands);
         session.hint(&format!("Debugging on a {}. Type help for the commands.", session.model()));
         let mut debugger = Self::default();
-        session.attend(|session| debugger.go(session, Goal::Start, true));
+        session.supervise(|session| debugger.go(session, Goal::Start, true));
         session.converse_with("debug> ", |session, line| match &*commands::split(line).0 {
             "reload" | ".reload" => debugger.reload(session, reopen()?),
             _ => debugger.obey(session, line),
@@ -85,7 +85,7 @@ impl Debugger {
             session.replace(setup, Start::Running)?;
             self.can_continue = false;
             self.stops.find_again(session);
-            session.attend(|session| self.go(session, Goal::Start, true));
+            session.supervise(|session| self.go(session, Goal::Start, true));
         }
         Ok(())
     }
@@ -159,7 +159,7 @@ impl Debugger {
             outcome => outcome?,
         }
         if line_number(line).is_some() {
-            session.attend(|session| self.go(session, Goal::Start, true));
+            session.supervise(|session| self.go(session, Goal::Start, true));
         }
         self.stops.look_again(&session.interpreter);
         session.note_change(before, if line_number(line).is_some() { Cause::Typing } else { Cause::Command });
@@ -176,7 +176,7 @@ impl Debugger {
     fn resume(&mut self, session: &mut Session, goal: Goal) -> Result<()> {
         if session.interpreter.statement().is_some() {
             let before = session.interpreter.program();
-            session.attend(|session| self.go(session, goal, false));
+            session.supervise(|session| self.go(session, goal, false));
             session.note_change(before, Cause::Run);
             return Ok(());
         }

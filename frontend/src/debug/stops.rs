@@ -8,6 +8,7 @@ use sinclair_language::layout::line;
 use sinclair_machine::Model;
 
 use super::refused;
+use crate::places::is_in_quotes;
 use crate::repl::{Session, show};
 
 /// When one statement changes an array or a range, no more of its changes than this are shown.
@@ -126,7 +127,7 @@ fn locate(session: &Session, place: &str) -> Result<(u16, Option<u8>)> {
         let row = after.or(start.strip_prefix("row ")).and_then(|row| row.trim().parse().ok()).context(usage)?;
         (in_text(places.line_of_row(row)).with_context(|| format!("no line is at or after row {row}"))?, None)
     };
-    ensure!(program.lines().any(|stored| stored.number() == line), "there is no line {line}");
+    ensure!(program.line(line).is_some(), "there is no line {line}");
     let statement = statement.map(|at| at.parse().ok().filter(|&at: &u8| at > 0).context(usage)).transpose()?;
     Ok((line, statement.filter(|&at| at > 1)))
 }
@@ -293,7 +294,7 @@ fn with_peeks(model: Model, text: &str) -> Result<String> {
     while let Some((before, after)) = rest.split_once('@') {
         result += before;
         rest = after;
-        if result.matches('"').count() % 2 == 1 {
+        if is_in_quotes(&result) {
             result.push('@');
             continue;
         }

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
+use sinclair_language::layout::tape::Header;
 
 pub(crate) use self::deck::Deck;
 pub(crate) use self::saves::holds_program;
@@ -57,7 +58,7 @@ pub struct Disk {
     /// This is what this run has saved, by its file's name in lower case. It can be loaded even if it was not written.
     saved: BTreeMap<String, Saved>,
     /// These are the headers that have been saved since the last [`Self::end_batch`].
-    batch: Vec<Vec<u8>>,
+    batch: Vec<Header>,
     /// These files, by their names in lower case, stand in for the folder's own.
     pinned: BTreeMap<String, Option<File>>,
     /// During a recording, this has each name that has been looked up.

@@ -1,18 +1,13 @@
 //! What a program's saves are called on the host, and how one joins the tape of its name.
 
 use sinclair_interpreter::Tape;
+use sinclair_language::layout::tape::{FileType, Header};
 use sinclair_machine::Family;
 
 const LONGEST_NAME: usize = 60;
 const EXTENSIONS: [&str; 8] = ["p", "tap", "bas", "bin", "adr", "scr", "var", "dat"];
 /// Windows takes these for devices, whatever the extension.
 const DEVICE_NAMES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
-/// A header block has the file's type, its name, and its address or array's letter here.
-const TYPE: usize = 1;
-const NAME: std::ops::Range<usize> = 2..12;
-const START: std::ops::Range<usize> = 14..16;
-const PROGRAM: u8 = 0;
-const BYTES: u8 = 3;
 
 /// Gives the name reduced to harmless characters and a Sinclair extension. Many names give the same.
 pub fn harmless(name: &str) -> String {
@@ -45,7 +40,8 @@ fn with_suffix(name: &str, suffix: &str) -> String {
 
 /// Says whether a save is a BASIC program on tape.
 pub fn holds_program(name: &str, bytes: &[u8]) -> bool {
-    name.ends_with(".p") || is_tap(name) && first_header(bytes).is_some_and(|header| header[TYPE] == PROGRAM)
+    name.ends_with(".p")
+        || is_tap(name) && first_header(bytes).is_some_and(|header| header.file_type == FileType::Program)
 }
 
 pub fn is_tap(name: &str) -> bool {
@@ -63,13 +59,13 @@ fn files(tap: &[u8]) -> Option<Vec<Vec<Vec<u8>>>> {
     Tape::from_tap(tap).ok().as_ref().map(split)
 }
 
-fn header(file: &[Vec<u8>]) -> Option<&[u8]> {
-    if let [header, _] = file { Some(header) } else { None }
+fn header(file: &[Vec<u8>]) -> Option<Header> {
+    if let [header, _] = file { Header::in_block(header) } else { None }
 }
 
 /// Says whether the save `new` belongs in `file`, which has its name in some letter case and holds `old`.
 pub fn belongs_in(name: &str, new: &[u8], file: &str, old: &[u8]) -> bool {
-    let names = |tap| files(tap).into_iter().flatten().filter_map(|file| Some(header(&file)?[NAME].to_vec()));
+    let names = |tap| files(tap).into_iter().flatten().filter_map(|file| Some(header(&file)?.name));
     match name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).as_deref() {
         // To a Spectrum `GAME` is not `game`, though the host's folder may have room for only one of them.
         _ if is_tap(name) && file != name => names(new).any(|wanted| names(old).any(|name| name == wanted)),
@@ -85,29 +81,28 @@ pub fn belongs_in(name: &str, new: &[u8], file: &str, old: &[u8]) -> bool {
 /// It takes the place of one with its name, its type, and its address or array's letter. Otherwise a program goes
 /// first, so that it can load the rest. Anything else goes after the last `fresh` files, which were saved just
 /// before it, but ahead of any older one that LOAD would take for it.
-pub fn merged(old: &[u8], new: &[u8], fresh: &[Vec<u8>]) -> Option<Vec<u8>> {
+pub fn merged(old: &[u8], new: &[u8], fresh: &[Header]) -> Option<Vec<u8>> {
     let (mut tape, [file]) = (files(old)?, <[_; 1]>::try_from(files(new)?).ok()?);
-    let own = header(&file)?.to_vec();
-    let is_rival = |other: &[u8]| (other[TYPE], &other[NAME]) == (own[TYPE], &own[NAME]);
-    let is_same = |other: &[u8]| match own[TYPE] {
-        PROGRAM => true,
-        BYTES => other[START] == own[START],
-        _ => other[START.end - 1] == own[START.end - 1],
+    let own = header(&file)?;
+    let is_rival = |other: Header| (other.file_type, other.name) == (own.file_type, own.name);
+    let is_same = |other: Header| match own.file_type {
+        FileType::Program => true,
+        FileType::Bytes => other.start == own.start,
+        FileType::Numbers | FileType::Characters => other.start >> 8 == own.start >> 8,
     };
-    let is_picture = |header: &[u8]| header[TYPE] == BYTES && header[NAME.end..START.end] == [0x00, 0x1B, 0x00, 0x40];
-    let is_stale = |other: &[u8]| !fresh.iter().any(|header| header == other) && is_picture(other) == is_picture(&own);
-    let find = |tape: &[Vec<Vec<u8>>], test: &dyn Fn(&[u8]) -> bool| {
+    let is_stale = |other: Header| !fresh.contains(&other) && other.is_screen() == own.is_screen();
+    let find = |tape: &[Vec<Vec<u8>>], test: &dyn Fn(Header) -> bool| {
         tape.iter().position(|file| header(file).is_some_and(|other| is_rival(other) && test(other)))
     };
     let same = find(&tape, &is_same).inspect(|&place| drop(tape.remove(place)));
-    let place = same.unwrap_or(if own[TYPE] == PROGRAM { 0 } else { tape.len() });
+    let place = same.unwrap_or(if own.file_type == FileType::Program { 0 } else { tape.len() });
     tape.insert(find(&tape, &is_stale).map_or(place, |stale| stale.min(place)), file);
     Tape::new(Family::Spectrum, tape.concat()).to_tap()
 }
 
-/// Gives the header block that a saved `.tap` starts with.
-pub fn first_header(tap: &[u8]) -> Option<Vec<u8>> {
-    files(tap)?.first().and_then(|file| header(file)).map(Vec::from)
+/// Gives the header that a saved `.tap` starts with.
+pub fn first_header(tap: &[u8]) -> Option<Header> {
+    header(files(tap)?.first()?)
 }
 
 /// Says whether every file of the tape `old` is still in `new`.

@@ -147,7 +147,7 @@ fn totals<'a>(lines: impl Iterator<Item = &'a Line> + Clone) -> [(usize, usize);
 
 fn role(statement: &Statement, program: &Program, line: Option<&Line>) -> Role {
     let (text, span) = statement.text();
-    let stored = program.lines().find(|stored| stored.number() == statement.position().0);
+    let stored = program.line(statement.position().0);
     if line.zip(stored).is_none_or(|(line, stored)| code(&line.text) != code(&stored.text())) {
         Role::Foreign
     } else if count_ifs(&text[span.clone()]) > 0 {

@@ -8,7 +8,7 @@ use sinclair_machine::{Frame, Machine, Overflow};
 use super::difference;
 use super::log::{Log, digest};
 use super::screen::{self, Screen};
-use super::sounds::Ear;
+use super::sounds::SoundLog;
 use super::witness::Witness;
 use crate::{explain, picture};
 
@@ -92,7 +92,7 @@ impl Golden {
             witness.finish();
             explain::hardware_warnings(machine).into_iter().for_each(|warning| witness.warnings.push(warning));
             golden.section("printed", witness.printed.lines());
-            let sounds = machine.device::<Ear>().map(|ear| ear.clone().lines(machine.clock.now()));
+            let sounds = machine.device::<SoundLog>().map(|log| log.clone().lines(machine.clock.now()));
             golden.section("sound", sounds.unwrap_or_default());
             golden.section("saved", witness.saved.lines());
             golden.section("warnings", witness.warnings.lines());

@@ -6,7 +6,7 @@ use sinclair_interpreter::{Budget, End, Interpreter, Script};
 use super::coverage::Coverage;
 use super::format::{Format, Golden};
 use super::screen::numbered;
-use super::sounds::Ear;
+use super::sounds::SoundLog;
 use super::witness::Witness;
 use crate::explain::explain;
 use crate::header::{self, Header};
@@ -37,7 +37,7 @@ impl Scenario {
     /// Gives all that the program did. It is an error if any of the program or the script was passed over.
     pub fn play(&self, setup: Setup, format: Format) -> Result<Golden> {
         if let Some(source) = &setup.source
-            && let Some(row) = source.text.as_ref().and_then(|text| text.1.dropped_rows.first())
+            && let Some(row) = source.listing.as_ref().and_then(|listing| listing.dropped_rows.first())
         {
             let advice = "Mend it, start it with # or put a blank row above it.";
             bail!("{}:{row}: this row is no line of BASIC, so it would go untested\n{advice}", source.file);
@@ -45,7 +45,7 @@ impl Scenario {
         let model = setup.settings.model;
         let mut interpreter = self.start(&setup, Witness::new(self.script.clone(), model))?;
         let machine = interpreter.machine_mut();
-        machine.attach(Ear::new(model, machine.sound_chip()));
+        machine.attach(SoundLog::new(model, machine.sound_chip()));
         if format == Format::First {
             machine.use_first_font();
         }

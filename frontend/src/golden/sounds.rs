@@ -16,9 +16,9 @@ const CHORD_TIME: f64 = 0.02;
 const MIXER: usize = 7;
 const ENVELOPE_SHAPE: u8 = 13;
 
-/// A device that listens.
+/// A device that writes down each sound.
 #[derive(Clone)]
-pub struct Ear {
+pub struct SoundLog {
     hz: f64,
     chip_hz: f64,
     log: Log,
@@ -34,7 +34,7 @@ pub struct Ear {
     change: Option<(Vec<(u8, u8)>, u64)>,
 }
 
-impl Ear {
+impl SoundLog {
     pub fn new(model: Model, registers: [u8; 16]) -> Self {
         Self {
             hz: model.hz() as f64,
@@ -143,7 +143,7 @@ impl Ear {
     }
 }
 
-impl Device for Ear {
+impl Device for SoundLog {
     fn hear(&mut self, sound: SoundEvent, now: u64) {
         match sound {
             SoundEvent::Speaker(is_high) => {

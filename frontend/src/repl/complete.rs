@@ -4,6 +4,7 @@ use sinclair_interpreter::{Help, SystemVariable};
 use sinclair_machine::Model;
 
 use super::dot;
+use crate::places::is_in_quotes;
 
 /// The words that a machine and its session know.
 #[derive(Clone, Debug, Default)]
@@ -37,11 +38,11 @@ impl Words {
             _ if matches!(before, ".sys" | "sys") || before.ends_with('@') => {
                 starting(&mut self.system_variables.iter().copied())
             }
-            _ if word.is_empty() || before.matches('"').count() % 2 == 1 => Vec::new(),
+            _ if word.is_empty() || is_in_quotes(before) => Vec::new(),
             "" => starting(&mut self.commands.iter().copied()),
             _ => Vec::new(),
         };
-        if found.is_empty() && before != "." && !word.is_empty() && before.matches('"').count().is_multiple_of(2) {
+        if found.is_empty() && before != "." && !word.is_empty() && !is_in_quotes(before) {
             found = starting(&mut self.keywords.iter().copied());
         }
         found.sort_unstable();

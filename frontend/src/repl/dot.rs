@@ -26,7 +26,7 @@ impl Command {
 pub const COMMANDS: &[Command] = &[
     Command { usage: "help [WORD]", purpose: "this, or a keyword, a report's code, or \"reports\"", obey: help },
     Command { usage: "list [FROM-TO]", purpose: "the program, however long, and unwrapped", obey: list },
-    Command { usage: "edit LINE", purpose: "bring a line back to change it", obey: edit },
+    Command { usage: "edit [LINE]", purpose: "bring a line back to change it", obey: edit },
     Command { usage: "undo", purpose: "take back the last change to the program, even NEW", obey: undo },
     Command { usage: "renumber [START [STEP]]", purpose: "renumber the lines and the jumps to them", obey: renumber },
     Command { usage: "redo", purpose: "take back the last .undo", obey: redo },
@@ -52,8 +52,9 @@ pub fn obey(session: &mut Session, line: &str) -> Result<()> {
 pub fn meant_by<'a>(session: &Session, line: &'a str) -> Option<&'a str> {
     let word = split(line).0;
     let is_command = word == "exit" || COMMANDS.iter().any(|command| command.name() == word);
-    let is_keyword = Help::named(session.model(), &word).is_some_and(|help| help.keyword.eq_ignore_ascii_case(&word));
-    (is_command && !is_keyword && session.interpreter.check(Prompt::Command, line).is_err()).then_some(line)
+    let is_keyword =
+        || Help::named(session.model(), &word).is_some_and(|help| help.keyword.eq_ignore_ascii_case(&word));
+    (is_command && !is_keyword() && session.interpreter.check(Prompt::Command, line).is_err()).then_some(line)
 }
 
 pub fn help(session: &mut Session, word: &str) -> Result<()> {
@@ -136,9 +137,7 @@ fn renumber(session: &mut Session, numbers: &str) -> Result<()> {
     let before = session.interpreter.program();
     let (program, warnings) = session.work().draft(before.clone()).program().renumbered(&how)?;
     insert(session, &program)?;
-    warnings
-        .iter()
-        .for_each(|finding| session.tell(Message::warning(format_args!("line {}: {}", finding.line, finding.message))));
+    warnings.iter().for_each(|finding| session.tell(Message::warning(finding)));
     session.work().note_renumbering(before, &program);
     session.keep_unsaved();
     Ok(())
@@ -146,7 +145,7 @@ fn renumber(session: &mut Session, numbers: &str) -> Result<()> {
 
 fn check(session: &mut Session, _: &str) -> Result<()> {
     let findings = session.interpreter.program().check();
-    findings.iter().for_each(|finding| session.say(format!("line {}: {}", finding.line, finding.message)));
+    findings.iter().for_each(|finding| session.say(finding.to_string()));
     session.hint(&format!("{} found.", count(findings.len(), "likely mistake")));
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::path::{Component, Path};
 
 use anyhow::{Context, Result, ensure};
-use sinclair_interpreter::Severity;
+
 use sinclair_language::listing::decode;
 
 use super::{Session, show};
@@ -37,7 +37,7 @@ struct Known {
 impl Files {
     pub fn opened(source: Option<&Source>) -> Self {
         let known = source.and_then(|source| {
-            let (text, _) = source.text.as_ref()?;
+            let text = source.listing.as_ref()?.source_map.text();
             Some(Known { name: source.file.clone(), bytes: text.as_bytes().into(), identity: 0, is_original: true })
         });
         Self { current: source.map(|source| source.file.clone()), known: known.into_iter().collect() }
@@ -145,15 +145,13 @@ pub fn load(session: &mut Session, file: &str) -> Result<()> {
     let (name, bytes) = found.with_context(|| format!("there is no file {}", file_name(file, "bas")))??;
     let mut source = OpenOptions::default().open(&name, &bytes)?;
     let is_guess =
-        source.text.as_ref().map_or(source.model.family() == session.model().family(), |it| it.1.model_is_guess);
+        if source.listing.is_some() { source.is_guess } else { source.model.family() == session.model().family() };
     let for_this_machine = OpenOptions { machine: Some(session.model()), ..OpenOptions::default() };
-    if is_guess && let Ok(own) = for_this_machine.open(&name, &bytes) {
-        let errors = |source: &Source| {
-            source.findings().unwrap_or_default().iter().filter(|finding| finding.severity == Severity::Error).count()
-        };
-        if errors(&own) <= errors(&source) {
-            source = own;
-        }
+    if is_guess
+        && let Ok(own) = for_this_machine.open(&name, &bytes)
+        && own.refusals().count() <= source.refusals().count()
+    {
+        source = own;
     }
     let lines = count(source.program()?.lines().count(), "line");
     if session.may_lose_work("Load") == Some(true) {

@@ -76,7 +76,7 @@ impl Session {
             has_warned_of_hardware: false,
             has_mentioned_screen: false,
         };
-        session.settle_in();
+        session.adopt_setup();
         Ok(session)
     }
 
@@ -89,11 +89,12 @@ impl Session {
         new.transcript.has_failed = old.transcript.has_failed;
         (new.suspends, new.monitor) = (old.suspends, std::mem::take(&mut old.monitor));
         (self.interpreter, self.setup) = (interpreter, setup);
-        self.settle_in();
+        self.adopt_setup();
         Ok(())
     }
 
-    fn settle_in(&mut self) {
+    /// Takes up the files, labels and words of a machine that has just been switched on.
+    fn adopt_setup(&mut self) {
         self.files = Files::opened(self.setup.source.as_ref());
         self.places = Places::of(self.setup.source.as_ref());
         self.offer_commands(self.words.commands.clone());
@@ -206,7 +207,7 @@ impl Session {
 
     /// Shows a line of the program, with its row and labels if it has them.
     pub(crate) fn show_line(&self, number: u16) -> Option<String> {
-        let text = self.interpreter.program().lines().find(|line| line.number() == number)?.text();
+        let text = self.interpreter.program().line(number)?.text();
         Some(format!("{number:4} {}", self.places.show(number, &text)))
     }
 
@@ -217,7 +218,7 @@ impl Session {
             (self.interpreter.program(), self.interpreter.statements(), line_number(line));
         if self.interpreter.has_room_for(line) {
             self.interpreter.enter(line);
-            self.attend(run);
+            self.supervise(run);
         } else if number.is_some() && line.trim().parse::<u16>().is_ok() {
             // A line can be deleted even when there is no room to type its number.
             self.interpreter.amend(line)?;

@@ -12,7 +12,7 @@ const MANY_GO_SUBS: usize = 50;
 
 impl Session {
     /// Lets `run` work the machine, then shows how that ended. Only [`End::Limit`] leaves it in a run.
-    pub(crate) fn attend(&mut self, run: impl FnOnce(&mut Self) -> End) {
+    pub(crate) fn supervise(&mut self, run: impl FnOnce(&mut Self) -> End) {
         let (now, plotted) = (self.interpreter.machine().clock.now(), self.last_point());
         self.host().begin(now);
         let end = run(self);

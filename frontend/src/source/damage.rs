@@ -5,6 +5,7 @@ use sinclair_language::analysis::LOST_TEXT;
 use sinclair_programs::PATCHES;
 
 use super::{Patch, Source};
+use crate::message::shell_word;
 
 /// A warning names no more damaged lines than this.
 const MOST_LINES: usize = 8;
@@ -26,7 +27,7 @@ impl Source {
 
     /// Finds the built-in patch that mends this page, if there is one.
     pub fn repair(&self) -> Option<Patch> {
-        let (listing, program) = (&self.text.as_ref()?.1, self.program().ok()?);
+        let (listing, program) = (self.listing.as_ref()?, self.program().ok()?);
         // In any other program, a patch would leave some damage, or use variables that nothing sets.
         let is_left = |finding: &Finding| finding.is_lost_text || finding.source.is_none();
         let mends = |patch: &Patch| {
@@ -39,7 +40,7 @@ impl Source {
 
     /// If a run that failed at `line` may have met text that a web page lost, says what happened and how to mend it.
     pub fn damage_hint(&self, line: u16) -> Option<String> {
-        self.text.as_ref()?;
+        self.listing.as_ref()?;
         let findings = self.findings().ok()?;
         let damaged = |finding: &&Finding| finding.is_lost_text;
         // What a lost line would have set is missed further on.
@@ -51,7 +52,7 @@ impl Source {
     }
 
     fn damage(&self) -> Option<String> {
-        self.text.as_ref().filter(|text| text.1.is_page)?;
+        self.listing.as_ref().filter(|listing| listing.is_page)?;
         let lines = self.damaged_lines();
         let named: Vec<_> = lines.iter().take(MOST_LINES).map(u16::to_string).collect();
         let subject = match lines.len() {
@@ -75,9 +76,9 @@ impl Source {
         let Some(Patch { file: name, .. }) = self.repair() else { return LOST_TEXT.to_owned() };
         let file = match self.file.split_once(".zip/") {
             Some((zip, member)) => {
-                format!("{} --program {}", quoted(&format!("{zip}.zip")), quoted(super::stem(member).as_str()))
+                format!("{} --program {}", shell_word(&format!("{zip}.zip")), shell_word(super::stem(member).as_str()))
             }
-            None => quoted(&self.file),
+            None => shell_word(&self.file),
         };
         // HIDDENWORD starts by loading a printer driver from its disk, which the page does not have, and prints through it.
         let driver = if name == "hiddenword" { " --stand-in-driver --centronics printout.txt" } else { "" };
@@ -85,16 +86,5 @@ impl Source {
             "the page lost text between a < and the next >. Our reconstruction of it is built in, and this plays it:\n  \
              sinclair run {file} --patch {name}{driver}"
         )
-    }
-}
-
-/// Gives a word as a shell needs it.
-fn quoted(word: &str) -> String {
-    let is_plain =
-        word.chars().all(|key| key.is_alphanumeric() || "_-./:".contains(key) || cfg!(windows) && key == '\\');
-    match is_plain {
-        true => word.to_owned(),
-        false if cfg!(windows) => format!("\"{word}\""),
-        false => format!("'{}'", word.replace('\'', "'\\''")),
     }
 }

@@ -48,7 +48,7 @@ impl Source {
             dropped.extend(tape.extras().iter().map(|extra| format!("the .tzx file's {extra}")));
         }
         dropped.extend(self.is_snapshot().then(|| "the snapshot's screen, registers and other memory".to_owned()));
-        if self.text.as_ref().is_some_and(|text| text.1.has_comments) {
+        if self.listing.as_ref().is_some_and(|listing| listing.has_comments) {
             dropped.push("the text's comments and prose".to_owned());
         }
         Ok(Encoded { bytes, tape, dropped })
@@ -103,7 +103,7 @@ fn to_tape(source: &Source, is_alone: bool, dropped: &mut Vec<String>) -> Result
         dropped.push(format!("the machine; run the tape with --machine {}", source.model));
     }
     dropped
-        .extend(source.attachments.iter().map(|device| format!("the {device}; run the tape with --attach {device}")));
+        .extend(source.attachments().iter().map(|device| format!("the {device}; run the tape with --attach {device}")));
     match &source.following {
         Some(blocks) => tape.blocks.extend(blocks.iter().cloned()),
         None => dropped.extend(source.includes().iter().map(|include| format!("the included {}", include.file))),

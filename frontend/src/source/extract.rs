@@ -3,10 +3,10 @@
 use anyhow::{Result, bail, ensure};
 use sinclair_interpreter::{Content, Tape, TapeFile};
 use sinclair_language::keyword::Keyword;
+use sinclair_language::layout::spectrum::{DISPLAY_FILE, SCREEN_LENGTH};
 use sinclair_language::layout::tape::{self, Header};
 use sinclair_machine::{Family, Machine, Model};
 
-use super::include::{SCREEN, SCREEN_LENGTH};
 use super::{Source, extension};
 use crate::picture;
 
@@ -45,7 +45,7 @@ fn choose(name: &str, model: Model, tape: &Tape, wants_screen: bool, choice: Opt
         let has_header = Header::in_block(&tape.blocks[file.block]).is_some();
         tape.blocks.get(file.block + usize::from(has_header)).map_or(&[][..], |block| tape::contents(block))
     };
-    let is_screen = |file: &TapeFile| data(file).len() == SCREEN_LENGTH;
+    let is_screen = |file: &TapeFile| data(file).len() == usize::from(SCREEN_LENGTH);
     let files = tape.files(model);
     let mut found: Vec<_> = (1..).zip(files.iter().filter(|file| file.program.is_none() && file.length > 0)).collect();
     let list: String =
@@ -70,6 +70,6 @@ fn choose(name: &str, model: Model, tape: &Tape, wants_screen: bool, choice: Opt
 
 fn picture_of(screen: &[u8]) -> Vec<u8> {
     let mut machine = Machine::new(Model::Zx48, 16);
-    (SCREEN..).zip(screen).for_each(|(address, &byte)| machine.memory.set_byte(address, byte));
+    (DISPLAY_FILE..).zip(screen).for_each(|(address, &byte)| machine.memory.set_byte(address, byte));
     picture::screenshot(&machine.unblanked_frame())
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use sinclair_interpreter::Tape;
+use sinclair_language::layout::spectrum::{DISPLAY_FILE, SCREEN_LENGTH};
 use sinclair_language::layout::tape::{self, FileType, Header};
 use sinclair_language::listing::{self, Include};
 use sinclair_machine::{Family, Model};
@@ -9,15 +10,13 @@ use sinclair_machine::{Family, Model};
 use super::{Source, extension, stem};
 use crate::disk::Disk;
 
-pub(super) const SCREEN: u16 = 16384;
-pub(super) const SCREEN_LENGTH: usize = 6912;
 /// The text of a REM in a ZX81's first line starts here.
 const FIRST_REM: usize = 16514;
 
 impl Source {
     /// Gives the listing's `# include:` rows.
     pub fn includes(&self) -> &[Include] {
-        self.text.as_ref().map_or(&[], |(_, listing)| &listing.includes)
+        self.listing.as_ref().map_or(&[], |listing| &listing.includes)
     }
 
     /// Gives the program with the files that it includes, which are read from the disk's folder.
@@ -28,7 +27,7 @@ impl Source {
                 Family::Zx81 => add_to_rem(include, bytes, &mut code),
                 Family::Spectrum => blocks(self.model, include, bytes).map(|blocks| following.extend(blocks)),
             };
-            let row = self.text.as_ref().map_or(0, |(_, listing)| listing.source_map.row(include.offset));
+            let row = self.listing.as_ref().map_or(0, |listing| listing.source_map.row(include.offset));
             let place = || format!("{}:{row}: cannot include {}", self.file, include.file);
             disk.read(&include.file).and_then(add).with_context(place)?;
         }
@@ -51,8 +50,12 @@ fn blocks(model: Model, include: &Include, bytes: Vec<u8>) -> Result<Vec<Vec<u8>
         ("tap", None) => return Ok(Tape::from_tap(&bytes)?.blocks),
         ("tap", Some(_)) => bail!("a tape has addresses of its own"),
         ("scr", address) => {
-            ensure!(bytes.len() == SCREEN_LENGTH, "a screen has {SCREEN_LENGTH} bytes, and this has {}", bytes.len());
-            address.unwrap_or(SCREEN)
+            ensure!(
+                bytes.len() == usize::from(SCREEN_LENGTH),
+                "a screen has {SCREEN_LENGTH} bytes, and this has {}",
+                bytes.len()
+            );
+            address.unwrap_or(DISPLAY_FILE)
         }
         ("bin", address) => {
             address.with_context(|| format!("it needs an address, as in `# include: {} 60000`", include.file))?

@@ -3,6 +3,7 @@
 
 mod damage;
 mod encode;
+mod entry;
 mod extract;
 mod include;
 mod names;
@@ -11,15 +12,15 @@ mod recording;
 mod scan;
 mod zip;
 
-use std::sync::Arc;
-
-use anyhow::{Context, Result, bail};
-use sinclair_interpreter::{Content, Finding, Listing, Program, Tape, TextError};
+use anyhow::{Context, Result, anyhow, bail};
+use sinclair_interpreter::{Content, Finding, Listing, Program, Severity, Tape, TextError};
+use sinclair_language::listing;
 use sinclair_machine::Model;
 
 pub use self::encode::Encoded;
+pub use self::entry::Entry;
 pub use self::names::{extension, is_tape, named_form, stem};
-pub use self::open::{Entry, OpenOptions, Patch};
+pub use self::open::{OpenOptions, Patch};
 pub use self::scan::{Contents, MOST_FILE, PassedOver};
 use crate::message::Message;
 
@@ -34,8 +35,8 @@ pub struct Source {
     pub model: Model,
     /// This is the listing, or the tape wound to the program.
     pub content: Content,
-    /// The devices named in `# attach:` lines.
-    pub attachments: Vec<String>,
+    /// This says whether that machine is only a guess.
+    pub is_guess: bool,
     /// These say what was assumed or left aside.
     pub notes: Vec<String>,
     /// These faults in the file did not keep it from being read.
@@ -44,26 +45,51 @@ pub struct Source {
     whole_tape: Option<(usize, Tape)>,
     /// Once its included files have been read, these blocks follow the listing on its tape.
     following: Option<Vec<Vec<u8>>>,
-    /// For a text, this is all of it, and how it was read.
-    pub text: Option<(Arc<str>, Listing)>,
+    /// For a text, this says how it was read, and holds all of it.
+    pub listing: Option<Listing>,
 }
 
 impl Source {
+    fn new(file: &str, name: String, model: Model, content: Content) -> Self {
+        let (notes, warnings, whole_tape, following, listing) = Default::default();
+        Self {
+            file: file.to_owned(),
+            name,
+            model,
+            content,
+            is_guess: false,
+            notes,
+            warnings,
+            whole_tape,
+            following,
+            listing,
+        }
+    }
+
+    fn of_listing(file: &str, listing: Listing) -> Self {
+        let program = listing.program.clone();
+        let name = program.name().map_or_else(|| stem(file), str::to_owned);
+        let source = Self::new(file, name, program.model(), Content::Listing(program));
+        Self { is_guess: listing.model_is_guess, notes: listing.notes.clone(), listing: Some(listing), ..source }
+    }
+
+    fn of_tape(file: &str, name: String, model: Model, tape: Tape) -> Self {
+        let warnings = tape.warnings().iter().map(ToString::to_string).collect();
+        Self { warnings, ..Self::new(file, name, model, Content::Tape(tape)) }
+    }
+
     /// Gives its warnings and notes, for the user to be told once.
     pub fn messages(&self) -> Vec<Message> {
         let warnings = self.warnings.iter().cloned().chain(self.suspicions());
         let warnings = warnings.map(|warning| Message::warning(format_args!("{}: {warning}", self.file)));
-        warnings.chain(self.notes.iter().map(|note| Message::note(format_args!("{}: {note}", self.file)))).collect()
+        let guess = self.is_guess.then(|| format!("the machine is a guess, {}; --machine chooses another", self.model));
+        let notes = guess.iter().chain(&self.notes);
+        warnings.chain(notes.map(|note| Message::note(format_args!("{}: {note}", self.file)))).collect()
     }
 
-    /// Says whether its machine is only a guess.
-    pub fn is_guess(&self) -> bool {
-        self.notes.contains(&open::guessed(self.model))
-    }
-
-    /// Gives its notes, other than the one that the machine is a guess.
-    pub fn other_notes(&self) -> impl Iterator<Item = &String> {
-        self.notes.iter().filter(|note| **note != open::guessed(self.model))
+    /// Gives the devices that its `# attach:` rows name.
+    pub fn attachments(&self) -> &[String] {
+        self.listing.as_ref().map_or(&[], |listing| &listing.attachments)
     }
 
     /// Says whether a run goes on from a snapshot.
@@ -85,20 +111,23 @@ impl Source {
 
     /// Gives the program in our own text form.
     pub fn to_text(&self) -> Result<String> {
-        let attachments: String = self.attachments.iter().map(|device| format!("# attach: {device}\n")).collect();
-        let includes: String = self.includes().iter().map(|include| format!("{include}\n")).collect();
-        Ok(attachments + &includes + &self.program()?.to_text())
+        Ok(self.listing.as_ref().map(Listing::directives).unwrap_or_default() + &self.program()?.to_text())
     }
 
     /// Gives what `sinclair check` finds in the program.
     pub fn findings(&self) -> Result<Vec<Finding>> {
         let program = self.program()?;
-        Ok(self.text.as_ref().map_or_else(|| program.check(), |text| text.1.findings_of(&program)))
+        Ok(self.listing.as_ref().map_or_else(|| program.check(), |listing| listing.findings_of(&program)))
+    }
+
+    /// Gives the statements that the machine's syntax check would refuse.
+    pub fn refusals(&self) -> impl Iterator<Item = Finding> + use<> {
+        self.findings().into_iter().flatten().filter(|finding| finding.severity == Severity::Error)
     }
 
     /// Gives the row of the text where a line stands.
     pub fn row_of(&self, line: u16) -> Option<usize> {
-        self.text.as_ref().and_then(|text| text.1.row_of(line))
+        self.listing.as_ref()?.row_of(line)
     }
 
     /// Merges the lines of `text` over the program.
@@ -131,7 +160,7 @@ impl Source {
 
     /// Fails if any row of its text could not be read.
     pub fn without_errors(self) -> Result<Self> {
-        match self.text.as_ref().map(|text| &text.1.errors[..]) {
+        match self.listing.as_ref().map(|listing| &listing.errors[..]) {
             Some([only]) => bail!(located(&self.file, only)),
             Some([first, more @ ..]) => {
                 bail!("{} (`sinclair check` shows {} more)", located(&self.file, first), more.len())
@@ -139,6 +168,11 @@ impl Source {
             _ => Ok(self),
         }
     }
+}
+
+/// Gives the text in a file's bytes. `file` names it in an error.
+pub fn decode(file: &str, bytes: &[u8]) -> Result<String> {
+    listing::decode(bytes).map(Into::into).map_err(|error| anyhow!(located(file, &error)))
 }
 
 /// Words an error with its file, row and column before it.

@@ -88,7 +88,9 @@ impl OpenOptions {
             zip::read(reader, length, &mut player)
         } else {
             match read(file, head.chain(reader), length.unwrap_or(0), &mut player).with_context(|| file.to_owned())? {
-                Member::Whole(Format::Zip, bytes) => zip::read(Cursor::new(&bytes), bytes.len() as u64, &mut player),
+                Member::Whole(Format::Zip, bytes) => {
+                    zip::read(Cursor::new(&bytes[..]), bytes.len() as u64, &mut player)
+                }
                 member => return self.add(&mut contents, file, member).map(|()| contents),
             }
         };
@@ -133,12 +135,12 @@ impl OpenOptions {
         }
         tapes
             .into_iter()
-            .try_for_each(|tape| self.entries_of_tape(file, tape).map(|found| contents.entries.extend(found)))
+            .try_for_each(|tape| Entry::on_tape(file, tape, self.machine).map(|found| contents.entries.extend(found)))
     }
 
     /// Only a text that is named as a listing is in error if it holds none.
     fn add_text(&self, contents: &mut Contents, file: &str, bytes: &[u8]) -> Result<()> {
-        match self.entries_of_text(file, bytes) {
+        match Entry::in_text(file, bytes, self.machine, self.notation) {
             Ok(found) => contents.entries.extend(found),
             Err(error) if has_usual_extension(file) => return Err(error),
             Err(error) => contents.pass_over(file, &format!("{error:#}")),
@@ -190,7 +192,7 @@ fn describe(format: Format) -> String {
 
 /// Source code and logs can pass for a listing here and there.
 fn is_accident(entry: &Entry) -> bool {
-    let Some((_, listing)) = entry.found.as_ref().ok().and_then(|source| source.text.as_ref()) else { return false };
+    let Some(listing) = entry.found.as_ref().ok().and_then(|source| source.listing.as_ref()) else { return false };
     if has_usual_extension(&entry.file) || listing.is_page {
         return false;
     }

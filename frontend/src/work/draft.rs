@@ -12,10 +12,8 @@ use super::rows::{Numbering, Rows};
 pub struct Original {
     /// This is the program that went into the machine.
     pub program: Program,
-    /// The devices that it asks for.
-    pub attachments: Vec<String>,
-    /// If it came from a text, this is all of that text, and how it was read.
-    pub text: Option<(Arc<str>, Listing)>,
+    /// If it came from a text, this says how that was read.
+    pub listing: Option<Listing>,
 }
 
 /// An edited program. Its text is made only when it is asked for.
@@ -44,7 +42,7 @@ impl Draft {
     }
 
     /// Gives the program as a listing in our own form.
-    pub fn plain_text(&self) -> String {
+    pub(crate) fn plain_text(&self) -> String {
         // Variables in a listing keep it from starting afresh, so it has them only if it came with some.
         let variables =
             match (self.original.as_ref().map_or(&[][..], |it| it.program.variables()), self.program.variables()) {
@@ -54,18 +52,17 @@ impl Draft {
         let mut program = Program::from_memory(self.program.model(), self.written().bytes(), variables);
         program.set_autostart(self.program.autostart());
         program.graphics = self.original.as_ref().map_or(Vec::new(), |original| original.program.graphics.clone());
-        let attachments = self.original.iter().flat_map(|original| &original.attachments);
-        let listing = self.original.iter().flat_map(|original| &original.text);
-        let includes = listing.flat_map(|(_, listing)| &listing.includes).map(|include| format!("{include}\n"));
-        attachments.map(|device| format!("# attach: {device}\n")).chain(includes).chain([program.to_text()]).collect()
+        self.listing().map(Listing::directives).unwrap_or_default() + &program.to_text()
+    }
+
+    fn listing(&self) -> Option<&Listing> {
+        self.original.as_ref()?.listing.as_ref()
     }
 
     /// Gives the program less the code that its text only includes.
     fn written(&self) -> Program {
         match self.original.as_deref() {
-            Some(Original { program, text: Some((_, listing)), .. }) => {
-                listing.without_code(self.program.clone(), program)
-            }
+            Some(Original { program, listing: Some(listing) }) => listing.without_code(self.program.clone(), program),
             _ => self.program.clone(),
         }
     }
@@ -73,7 +70,7 @@ impl Draft {
     /// Gives the text that was opened with only the changed lines changed, so that it keeps its comments, labels and
     /// layout. There is nothing unless the result reads back as this program.
     pub fn edited_original(&self) -> Option<String> {
-        let (_, listing) = self.original.as_ref()?.text.as_ref()?;
+        let listing = self.listing()?;
         let (rows, model) = (Rows::new(listing)?, self.program.model());
         let read = |text: &str, model, notation| {
             let listings = Listing::read(text, model, notation).unwrap_or_default();

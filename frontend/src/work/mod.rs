@@ -118,7 +118,7 @@ impl Work {
         }
         let changed = if before.bytes() == now.bytes() { BTreeSet::new() } else { differences(&before, now) };
         // POKEs leave every line its number and its length.
-        let is_poked = !has_loaded && outline(&before).eq(outline(now));
+        let is_poked = !has_loaded && before.bytes().len() == now.bytes().len() && outline(&before).eq(outline(now));
         if changed.is_empty() || is_poked && cause == Cause::Run && changed.is_disjoint(&self.state.unsaved) {
             return 0;
         }
@@ -131,7 +131,7 @@ impl Work {
             lost = replaced.iter().filter(|number| self.state.unsaved.remove(number)).count();
             if 2 * replaced.len() >= before.lines().count() {
                 self.replacements += 1;
-                self.state.unsaved.retain(|&number| now.lines().any(|line| line.number() == number));
+                self.state.unsaved.retain(|&number| now.line(number).is_some());
                 (self.state.identity, self.state.autostart, self.state.first_numbers) = (self.replacements, None, None);
             }
         }

@@ -23,8 +23,7 @@ impl Editor {
     fn open(text: &str) -> Self {
         let listing = Listing::read(text, None, None).unwrap().remove(0);
         let program = listing.program.clone();
-        let original =
-            Original { program: program.clone(), attachments: Vec::new(), text: Some((text.into(), listing)) };
+        let original = Original { program: program.clone(), listing: Some(listing) };
         Self { work: Work::new(Some(original)), program }
     }
 

@@ -1,5 +1,6 @@
 //! What the checker and the renumberer say about a place in a line.
 
+use std::fmt;
 use std::ops::Range;
 
 use sinclair_machine::Model;
@@ -53,6 +54,13 @@ pub struct Finding {
     pub source: Option<Range<usize>>,
     /// The likely cause is a web page that dropped everything from a `<` to the next `>`.
     pub is_lost_text: bool,
+}
+
+/// It is shown as in `line 20: x is never set`.
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.message)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

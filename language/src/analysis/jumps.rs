@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sinclair_machine::Model;
 
-use super::statements::{Constant, constant, extent, statements};
+use super::statements::{Constant, constant, extent, operands, statements};
 use crate::keyword::Keyword;
 use crate::listing::pieces::{Kind, Piece};
 
@@ -40,12 +40,7 @@ pub(crate) fn jumps(model: Model, body: &[u8]) -> Vec<Jump> {
                 add(keyword, &statement[1..], false);
             }
             (Kind::Keyword(Delete), _) => {
-                let mut depth = 0;
-                let parts_operands = |word: &Piece| {
-                    depth += i32::from(word.kind == Kind::Symbol(b'(')) - i32::from(word.kind == Kind::Symbol(b')'));
-                    depth == 0 && word.kind == Kind::Symbol(b',')
-                };
-                for (index, operand) in statement[1..].splitn(2, parts_operands).enumerate() {
+                for (index, operand) in operands(&statement[1..]).take(2).enumerate() {
                     add(Delete, operand, index == 1);
                 }
             }

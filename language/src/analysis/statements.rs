@@ -7,19 +7,23 @@ use sinclair_machine::Model;
 use crate::charset;
 use crate::keyword::Keyword;
 use crate::listing::numbers;
-use crate::listing::pieces::{HIDDEN_LENGTH, Kind, Piece, pieces, words};
+use crate::listing::pieces::{HIDDEN_LENGTH, Kind, Piece, pieces, unterminated, words};
 use crate::number::{Arithmetic, Number};
-
-/// Gives a line's body without its terminator.
-pub(crate) fn unterminated(model: Model, body: &[u8]) -> &[u8] {
-    body.strip_suffix(&[charset::newline(model.family())]).unwrap_or(body)
-}
 
 /// Gives the words of each statement that has any. What follows THEN is a statement of its own.
 pub(crate) fn statements(model: Model, body: &[u8]) -> Vec<Vec<Piece>> {
     let words: Vec<_> = words(model, unterminated(model, body)).collect();
     let statements = words.split(|word| matches!(word.kind, Kind::Symbol(b':') | Kind::Keyword(Keyword::Then)));
     statements.filter(|words| !words.is_empty()).map(<[_]>::to_vec).collect()
+}
+
+/// Parts some words at the commas that are outside all brackets.
+pub(crate) fn operands(words: &[Piece]) -> impl Iterator<Item = &[Piece]> {
+    let mut depth = 0;
+    words.split(move |word| {
+        depth += i32::from(word.kind == Kind::Symbol(b'(')) - i32::from(word.kind == Kind::Symbol(b')'));
+        depth == 0 && word.kind == Kind::Symbol(b',')
+    })
 }
 
 pub(crate) fn has_keyword(model: Model, body: &[u8], keyword: Keyword) -> bool {

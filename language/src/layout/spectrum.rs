@@ -8,6 +8,8 @@ pub const DISPLAY_FILE: u16 = 16384;
 pub const ATTRIBUTES: u16 = 22528;
 /// The pixels of the printer's next row start here.
 pub const PRINTER_BUFFER: u16 = 23296;
+/// The pixels and the colours together take this many bytes.
+pub const SCREEN_LENGTH: u16 = PRINTER_BUFFER - DISPLAY_FILE;
 /// NSPPC holds this when no jump is due.
 pub const NO_JUMP: u8 = 0xFF;
 

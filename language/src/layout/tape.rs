@@ -1,6 +1,8 @@
 //! The blocks that the Spectrum and the TS2068 save. Each is a flag, the bytes, and the XOR of all those. A file is a
 //! block with a header and then a block of data.
 
+use super::spectrum::{DISPLAY_FILE, SCREEN_LENGTH};
+
 /// A header's block starts with this.
 pub const HEADER_FLAG: u8 = 0;
 /// A block of data starts with this.
@@ -33,7 +35,7 @@ impl FileType {
 }
 
 /// What the block before a file's data says about it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
     /// This says what the file holds.
     pub file_type: FileType,
@@ -61,6 +63,11 @@ impl Header {
     /// Gives the length of the block of data that it announces, with that block's flag and checksum.
     pub fn block_length(self) -> usize {
         usize::from(self.length) + 2
+    }
+
+    /// Says whether it is a SCREEN$.
+    pub fn is_screen(self) -> bool {
+        (self.file_type, self.start, self.length) == (FileType::Bytes, DISPLAY_FILE, SCREEN_LENGTH)
     }
 
     /// Gives it as a block, with its flag and checksum.

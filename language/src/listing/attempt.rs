@@ -13,7 +13,7 @@ use super::outline::{Outline, Written};
 use super::program::{MOST_BYTES, Program, too_long};
 use super::row::Row;
 use super::source_map::{SavedField, SourceLine};
-use super::tokens::{Dialect, Freedom, leading_command};
+use super::tokens::{Freedom, Tokenizer, leading_command};
 use super::{Fault, basin, codes, is_valid, lacks, numbers, series, shape, stored_body};
 use crate::keyword::Keyword;
 use crate::layout::{NUMBER_LENGTH, line, variable};
@@ -42,10 +42,10 @@ impl Attempt {
         let habits = Habits { is_free: outline.is_free || has_lower_case, has_basin_header: header.is_basin };
         let (notation, assumed) =
             notation.map_or_else(|| notation::detect(model.family(), bodies, habits), |it| (it, None));
-        let mut dialect = Dialect::new(model, notation);
-        dialect.has_lower_case = has_lower_case;
-        dialect.set_names(assigned_names(bodies));
-        dialect.spells_tokens |= bodies.iter().any(|body| gives_val_a_token(model, body));
+        let mut tokenizer = Tokenizer::new(model, notation);
+        tokenizer.has_lower_case = has_lower_case;
+        tokenizer.set_names(assigned_names(bodies));
+        tokenizer.spells_tokens |= bodies.iter().any(|body| gives_val_a_token(model, body));
 
         let program = Program {
             autostart: header.autostart,
@@ -55,7 +55,7 @@ impl Attempt {
         };
         let (notes, saved) = (assumed.map(str::to_owned).into_iter().collect(), header.saved.clone());
         let mut attempt = Self { program, notation, faults: 0, notes, errors: Vec::new(), lines: Vec::new(), saved };
-        attempt.store_lines(&dialect, &outline.lines);
+        attempt.store_lines(&tokenizer, &outline.lines);
         attempt.store_rest(header);
         if attempt.program.size() > MOST_BYTES {
             let range = attempt.lines.last().map_or(0..0, |line| line.digits.clone());
@@ -66,12 +66,12 @@ impl Attempt {
         attempt
     }
 
-    fn store_lines(&mut self, dialect: &Dialect, lines: &[Written]) {
+    fn store_lines(&mut self, tokenizer: &Tokenizer, lines: &[Written]) {
         // The key is the line's number or, where the text's order is to be kept, its place in the text.
         let mut stored = BTreeMap::new();
         let (mut repeated, mut with_losses, mut size) = (Vec::new(), Vec::new(), 0);
         for (index, written) in lines.iter().enumerate() {
-            let (bytes, has_losses) = self.read_line(dialect, written);
+            let (bytes, has_losses) = self.read_line(tokenizer, written);
             let key = if self.notation == Notation::Exact { index } else { written.number.into() };
             size += bytes.as_ref().map_or(0, Vec::len);
             let replaced = match bytes {
@@ -125,14 +125,14 @@ impl Attempt {
     }
 
     /// Gives the line as it is stored, unless it is a number alone, and says whether characters were lost from it.
-    fn read_line(&mut self, dialect: &Dialect, written: &Written) -> (Option<Vec<u8>>, bool) {
-        let model = dialect.model;
+    fn read_line(&mut self, tokenizer: &Tokenizer, written: &Written) -> (Option<Vec<u8>>, bool) {
+        let model = tokenizer.model;
         let (false_length, text) = split_length(&written.body.text);
         let (is_raw, text) = text.strip_prefix(RAW).map_or((false, text), |rest| (true, rest));
         let row = written.body.slice(written.body.range_of(text));
         let glyphs = glyphs::read(model, self.notation, &row.text);
         let (tokens, is_accepted) = match glyphs.len() {
-            ..=MOST_BYTES => dialect.tokenize(&glyphs, Freedom::Buried, |tokens| is_valid(model, tokens)),
+            ..=MOST_BYTES => tokenizer.tokenize(&glyphs, Freedom::Buried, |tokens| is_valid(model, tokens)),
             _ => (glyphs, true),
         };
 

@@ -80,6 +80,10 @@ impl Glyph {
     }
 }
 
+pub(super) fn codes(glyphs: &[Glyph]) -> Vec<u8> {
+    glyphs.iter().map(|glyph| glyph.code).collect()
+}
+
 /// Gives `text` cut into escapes and characters, going by shape alone.
 pub(super) fn lexemes(mut text: &str) -> impl Iterator<Item = (Lexeme, &str)> {
     std::iter::from_fn(move || {

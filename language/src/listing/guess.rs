@@ -9,7 +9,7 @@ use super::basic128::needs_128;
 use super::notation::Notation;
 use super::pieces::{Kind, spelling, words};
 use super::program::Program;
-use super::tokens::{Dialect, Freedom};
+use super::tokens::{Freedom, Tokenizer};
 use super::{glyphs, is_valid, shape};
 use crate::keyword::Keyword;
 use crate::profile::{Firmware, Profile};
@@ -44,15 +44,16 @@ fn candidates() -> impl Iterator<Item = Model> {
 
 /// Says whether a line makes sense, before the machine is known.
 #[derive(Default)]
-pub(super) struct Judge(OnceCell<Vec<Dialect>>);
+pub(super) struct Judge(OnceCell<Vec<Tokenizer>>);
 
 impl Judge {
     /// Says whether any machine would accept `body`.
     pub fn accepts(&self, body: &str) -> bool {
-        let dialects = self.0.get_or_init(|| candidates().map(|model| Dialect::new(model, Notation::Plain)).collect());
-        dialects.iter().rev().any(|dialect| {
-            let glyphs = glyphs::read(dialect.model, dialect.notation, body.trim_start());
-            dialect.tokenize(&glyphs, Freedom::Joined, |tokens| is_valid(dialect.model, tokens)).1
+        let tokenizers =
+            self.0.get_or_init(|| candidates().map(|model| Tokenizer::new(model, Notation::Plain)).collect());
+        tokenizers.iter().rev().any(|tokenizer| {
+            let glyphs = glyphs::read(tokenizer.model, tokenizer.notation, body.trim_start());
+            tokenizer.tokenize(&glyphs, Freedom::Joined, |tokens| is_valid(tokenizer.model, tokens)).1
         })
     }
 }

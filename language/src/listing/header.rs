@@ -21,7 +21,7 @@ pub(super) const VARIABLES: &str = "saved-variables";
 pub(super) const GRAPHICS: &str = "saved-graphics";
 pub(super) const VARIABLES_START: &str = "variables-start";
 pub(super) const TAIL: &str = "after-lines";
-const ATTACH: &str = "attach";
+pub(super) const ATTACH: &str = "attach";
 const INCLUDE: &str = "include";
 
 /// This is two spaces read as a number, which BASin writes for a program that does not start by itself.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use sinclair_machine::{Family, Model};
 
+use super::header::ATTACH;
 use super::program::MOST_BYTES;
 use super::{Listing, Program};
 use crate::charset;
@@ -70,6 +71,13 @@ impl Program {
 }
 
 impl Listing {
+    /// Gives its `# attach:` and `# include:` rows, which its program does not hold.
+    #[doc(hidden)]
+    pub fn directives(&self) -> String {
+        let attachments = self.attachments.iter().map(|device| format!("# {ATTACH}: {device}\n"));
+        attachments.chain(self.includes.iter().map(|include| format!("{include}\n"))).collect()
+    }
+
     /// Takes the included code out of `program`, which is an edited copy of `whole`: this listing's program with its code.
     pub fn without_code(&self, mut program: Program, whole: &Program) -> Program {
         // The code may have written to itself, so it is known by its length.

@@ -2,7 +2,7 @@
 
 use sinclair_machine::{Family, Model};
 
-use super::pieces::{Kind, pieces};
+use super::pieces::{Kind, pieces, unterminated};
 use crate::charset::{self, QUOTE_IMAGE};
 use crate::keyword::Keyword;
 
@@ -21,7 +21,7 @@ pub fn line_text(model: Model, body: &[u8]) -> String {
 
 /// Does as [`line_text`], with the place of each byte.
 pub fn list(model: Model, body: &[u8]) -> Listed {
-    let line = body.strip_suffix(&[charset::newline(model.family())]).unwrap_or(body);
+    let line = unterminated(model, body);
     let mut listed = write(model, line, &vec![false; line.len()], false);
     listed.offsets.resize(body.len() + 1, listed.text.len());
     listed

@@ -56,6 +56,11 @@ pub fn words(model: Model, bytes: &[u8]) -> impl Iterator<Item = Piece> {
     pieces(model, bytes).filter(|piece| !matches!(piece.kind, Kind::Blank | Kind::Hidden))
 }
 
+/// Gives a line's body without its terminator.
+pub(crate) fn unterminated(model: Model, body: &[u8]) -> &[u8] {
+    body.strip_suffix(&[charset::newline(model.family())]).unwrap_or(body)
+}
+
 /// Gives the characters of a name or number in ASCII capitals, without blanks.
 pub fn spelling(model: Model, bytes: &[u8]) -> String {
     let (scanner, mut text) = (pieces(model, bytes), String::new());

@@ -6,10 +6,11 @@ use sinclair_machine::{Family, Model};
 
 use super::lister::line_text;
 use super::protection;
+use crate::charset::UDG_COUNT;
 use crate::layout::line::{self, Header};
 
-/// The 21 user-defined graphics take this many bytes.
-pub const GRAPHICS_LENGTH: usize = 168;
+/// The user-defined graphics take this many bytes.
+pub const GRAPHICS_LENGTH: usize = 8 * UDG_COUNT as usize;
 /// Lines and variables together take no more than this, which is what a block of a `.tap` file can hold.
 pub(super) const MOST_BYTES: usize = 65_533;
 const HEADER: usize = line::HEADER as usize;
@@ -124,6 +125,11 @@ impl Program {
             Some(Line { model: self.model, header, offset, body })
         };
         std::iter::successors(line_at(0), move |last| line_at(last.end()))
+    }
+
+    /// Finds the first line that has this number.
+    pub fn line(&self, number: u16) -> Option<Line<'_>> {
+        self.lines().find(|line| line.number() == number)
     }
 
     /// Gives what the program area holds after its last whole line, which as a rule is machine code.

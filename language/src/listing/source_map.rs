@@ -156,9 +156,4 @@ impl SourceLine {
         let last = self.places.get(bytes.start..bytes.end.min(self.places.len())).and_then(<[_]>::last);
         start..last.map_or(start, |last| start.max(last[1] as usize))
     }
-
-    /// Finds the byte of its body that is written at `offset` of the text.
-    pub fn byte_at(&self, offset: usize) -> Option<usize> {
-        self.places.iter().position(|&[start, end]| (start as usize..end as usize).contains(&offset))
-    }
 }

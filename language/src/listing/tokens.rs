@@ -37,8 +37,8 @@ pub(super) enum Freedom {
     Buried,
 }
 
-/// What holds for every line of a file.
-pub(super) struct Dialect {
+/// Finds the keywords in lines, by what holds for every line of their file.
+pub(super) struct Tokenizer {
     pub model: Model,
     pub notation: Notation,
     /// The file writes commands in lower case, so it will write functions so too.
@@ -53,7 +53,7 @@ pub(super) struct Dialect {
     spellings: Vec<(u8, Keyword, &'static str, bool)>,
 }
 
-impl Dialect {
+impl Tokenizer {
     pub fn new(model: Model, notation: Notation) -> Self {
         let own = keywords(model).map(|(code, keyword, spelling)| (code, keyword, spelling, true));
         let others = OTHER_SPELLINGS.iter().filter_map(|&(word, text)| Some((word.code(model)?, word, text, false)));
@@ -79,7 +79,7 @@ impl Dialect {
     pub fn tokenize(&self, glyphs: &[Glyph], most: Freedom, is_valid: impl Fn(&[Glyph]) -> bool) -> (Vec<Glyph>, bool) {
         use Freedom::*;
         let reading =
-            |(freedom, keeps_names)| Reading { dialect: self, freedom, keeps_names, closes_up: false, glyphs };
+            |(freedom, keeps_names)| Reading { tokenizer: self, freedom, keeps_names, closes_up: false, glyphs };
         let read = |way| reading(way).tokens(false);
         if self.notation == Notation::Exact {
             return (read((Listed, false)), true);
@@ -112,7 +112,7 @@ enum Expected {
 }
 
 struct Reading<'a> {
-    dialect: &'a Dialect,
+    tokenizer: &'a Tokenizer,
     freedom: Freedom,
     keeps_names: bool,
     /// This drops spaces after closing brackets. The ZX81 refuses `(A) +1`.
@@ -191,7 +191,7 @@ impl Reading<'_> {
 
     /// Gives the `0x1F` that zmakebas allows after BIN, in decimal, and its end.
     fn hex_literal(&self, at: usize) -> Option<(String, usize)> {
-        if self.dialect.notation == Notation::Exact || [self.key(at), self.key(at + 1)] != *b"0x" {
+        if self.tokenizer.notation == Notation::Exact || [self.key(at), self.key(at + 1)] != *b"0x" {
             return None;
         }
         let end = self.skip(at + 2, |key| key.is_ascii_hexdigit());
@@ -203,7 +203,7 @@ impl Reading<'_> {
     fn keeps_space(&self, space: &Glyph, start: usize, end: usize) -> bool {
         let parts_words = start > 0 && [start - 1, end].iter().all(|&at| self.key(at).is_ascii_alphanumeric());
         let is_dropped =
-            self.dialect.notation.drops_spaces() || self.closes_up && start > 0 && self.key(start - 1) == b')';
+            self.tokenizer.notation.drops_spaces() || self.closes_up && start > 0 && self.key(start - 1) == b')';
         parts_words || space.key == b' ' && !is_dropped
     }
 
@@ -211,7 +211,7 @@ impl Reading<'_> {
     fn string(&self, start: usize, is_for_val: bool, out: &mut Vec<Glyph>) -> usize {
         let (mut inside, mut at) = (Vec::new(), start + 1);
         while let Some(&glyph) = self.glyphs.get(at) {
-            match (glyph.key, self.key(at + 1), self.dialect.model.family()) {
+            match (glyph.key, self.key(at + 1), self.tokenizer.model.family()) {
                 (b'"', b'"', Family::Zx81) => {
                     inside.push(Glyph { code: QUOTE_IMAGE, key: 0, end: self.glyphs[at + 1].end, ..glyph })
                 }
@@ -222,10 +222,10 @@ impl Reading<'_> {
             at += 1 + usize::from(glyph.key == b'"');
         }
         out.push(self.glyphs[start]);
-        if is_for_val && !self.dialect.spells_tokens {
+        if is_for_val && !self.tokenizer.spells_tokens {
             // Its doubled quotes go in pairs, and what lies between two pairs is a string again.
             let is_quote = |glyph: &Glyph| glyph.key == b'"' || glyph.code == QUOTE_IMAGE && glyph.key == 0;
-            let period = if self.dialect.model.family() == Family::Zx81 { 2 } else { 4 };
+            let period = if self.tokenizer.model.family() == Family::Zx81 { 2 } else { 4 };
             for (index, part) in inside.split_inclusive(is_quote).enumerate() {
                 let (glyphs, quote) = part.split_at(part.len() - usize::from(part.last().is_some_and(is_quote)));
                 match index % period {
@@ -244,7 +244,7 @@ impl Reading<'_> {
     /// Gives a character as a string or REM holds it.
     fn as_text(&self, glyph: Glyph) -> Glyph {
         let lower_case_is_inverse =
-            self.dialect.notation.inverts_lower_case() && self.dialect.model.family() == Family::Zx81;
+            self.tokenizer.notation.inverts_lower_case() && self.tokenizer.model.family() == Family::Zx81;
         let inverse = if lower_case_is_inverse && glyph.key.is_ascii_lowercase() { INVERSE } else { 0 };
         Glyph { code: glyph.code | inverse, ..glyph }
     }
@@ -264,19 +264,19 @@ impl Reading<'_> {
             return None;
         }
         let word: String = self.glyphs[at..end].iter().map(|glyph| char::from(glyph.key)).collect();
-        if !self.dialect.names_in_capitals.contains(&word.to_ascii_uppercase()) {
+        if !self.tokenizer.names_in_capitals.contains(&word.to_ascii_uppercase()) {
             return None;
         }
-        let Some(&(_, keyword, ..)) = self.dialect.spellings.iter().find(|entry| entry.3 && entry.2 == word) else {
+        let Some(&(_, keyword, ..)) = self.tokenizer.spellings.iter().find(|entry| entry.3 && entry.2 == word) else {
             return Some(end);
         };
         // Emulators let `LET INK=0: INK INK` be typed. After `LET ink=0`, INK in capitals is a name only as a last resort.
         // A keyword that is a value by itself could be meant wherever the name could, so it stays a keyword.
         let is_value = matches!(keyword, Keyword::Pi | Keyword::Rnd | Keyword::Free | Keyword::Bin);
-        let may_be_name = match self.dialect.notation {
+        let may_be_name = match self.tokenizer.notation {
             Notation::Exact => false,
             notation => {
-                self.dialect.names.contains(&word) && !is_value
+                self.tokenizer.names.contains(&word) && !is_value
                     || self.freedom >= Freedom::Joined && notation != Notation::Plain
             }
         };
@@ -287,7 +287,7 @@ impl Reading<'_> {
 
     /// Says whether a value starts at `at`, and not an operator or the end of a statement.
     fn starts_operand(&self, at: usize) -> bool {
-        let mut operators = self.dialect.spellings.iter().filter(|entry| is_operator(entry.1));
+        let mut operators = self.tokenizer.spellings.iter().filter(|entry| is_operator(entry.1));
         let is_operator =
             operators.any(|entry| self.spelled(at, entry.2).is_some_and(|end| !self.key(end).is_ascii_alphabetic()));
         (self.key(at).is_ascii_alphanumeric() || b"(\".".contains(&self.key(at))) && !is_operator
@@ -295,7 +295,7 @@ impl Reading<'_> {
 
     /// Gives the code of the keyword that starts at `at`, the keyword, and its end.
     fn keyword_at(&self, at: usize, expected: Expected, follows_keyword: bool) -> Option<(u8, Keyword, usize)> {
-        let (glyph, model) = (self.glyphs.get(at)?, self.dialect.model);
+        let (glyph, model) = (self.glyphs.get(at)?, self.tokenizer.model);
         if self.name_at(at, expected).is_some() {
             return None;
         }
@@ -312,7 +312,7 @@ impl Reading<'_> {
             _ => {}
         }
         let initial = glyph.key.to_ascii_uppercase();
-        let mut candidates = self.dialect.spellings.iter().filter(|entry| entry.2.as_bytes()[0] == initial);
+        let mut candidates = self.tokenizer.spellings.iter().filter(|entry| entry.2.as_bytes()[0] == initial);
         candidates.find_map(|&(code, keyword, spelling, is_own)| {
             let end = self.spelled(at, spelling)?;
             let is_listed = is_own && self.glyphs[at..end].iter().map(|glyph| glyph.key).eq(spelling.bytes());

@@ -10,10 +10,10 @@ use super::attempt::{LENGTH, RAW};
 use super::header::{AUTOSTART, GRAPHICS, MACHINE, NAME, NOTATION, TAIL, VARIABLES, VARIABLES_START};
 use super::lister::{self, hex};
 use super::notation::Notation;
-use super::pieces::{Kind, pieces};
+use super::pieces::{Kind, pieces, unterminated};
 use super::program::Program;
 use super::row::Row;
-use super::tokens::{Dialect, Freedom};
+use super::tokens::{Freedom, Tokenizer};
 use super::{codes, glyphs, numbers, stored_body};
 use crate::charset;
 
@@ -24,7 +24,7 @@ const MOST_REPAIRS: usize = 40;
 impl Program {
     /// Gives the program in the plain form, with nothing lost: [`Program::from_text`] gives it back byte for byte.
     pub fn to_text(&self) -> String {
-        let dialect = Dialect::new(self.model, Notation::Exact);
+        let tokenizer = Tokenizer::new(self.model, Notation::Exact);
         let mut rest = String::new();
         let mut comment = |key: &str, value: &str| writeln!(rest, "# {key}: {value}").unwrap_or(());
         self.name.iter().for_each(|name| comment(NAME, &escape_blank_ends(self.model, name)));
@@ -35,7 +35,7 @@ impl Program {
         }
         for line in unmasked.lines() {
             let length = line.false_length().map_or(String::new(), |length| format!("{LENGTH}{length}}}"));
-            rest += &format!("{} {length}{}\n", line.number(), exact_text(&dialect, line.body));
+            rest += &format!("{} {length}{}\n", line.number(), exact_text(&tokenizer, line.body));
         }
         for (key, bytes) in [(TAIL, unmasked.tail()), (VARIABLES, unmasked.variables()), (GRAPHICS, &self.graphics)] {
             rest.extend(bytes.chunks(BYTES_IN_A_ROW).map(|bytes| format!("# {key}: {}\n", hex(bytes))));
@@ -63,13 +63,12 @@ fn escape_blank_ends(model: Model, name: &str) -> String {
     }
 }
 
-fn exact_text(dialect: &Dialect, body: &[u8]) -> String {
-    let model = dialect.model;
-    let line = body.strip_suffix(&[charset::newline(model.family())]).unwrap_or(body);
-    let shown = without_ordinary_numbers(model, line);
+fn exact_text(tokenizer: &Tokenizer, body: &[u8]) -> String {
+    let model = tokenizer.model;
+    let shown = without_ordinary_numbers(model, unterminated(model, body));
     match !shown.is_empty() && stored_body(model, &shown) == body {
-        true => spell(dialect, &shown),
-        false => format!("{RAW}{}", spell(dialect, body)),
+        true => spell(tokenizer, &shown),
+        false => format!("{RAW}{}", spell(tokenizer, body)),
     }
 }
 
@@ -82,8 +81,8 @@ fn without_ordinary_numbers(model: Model, line: &[u8]) -> Vec<u8> {
 }
 
 /// Gives text whose tokens are exactly `bytes`.
-fn spell(dialect: &Dialect, bytes: &[u8]) -> String {
-    let model = dialect.model;
+fn spell(tokenizer: &Tokenizer, bytes: &[u8]) -> String {
+    let model = tokenizer.model;
     let mut escaped: Vec<_> = bytes.iter().map(|&code| charset::ascii(model.family(), code) == b'\\').collect();
     // Editors trim the ends of rows, and the reader the start of a line.
     for at in [0, bytes.len().saturating_sub(1)] {
@@ -94,7 +93,7 @@ fn spell(dialect: &Dialect, bytes: &[u8]) -> String {
     for _ in 0..MOST_REPAIRS {
         let text = lister::write(model, bytes, &escaped, true).text;
         let glyphs = glyphs::read(model, Notation::Exact, &Row::new(&text, 0).text);
-        let read = codes(&dialect.tokenize(&glyphs, Freedom::Listed, |_| true).0);
+        let read = codes(&tokenizer.tokenize(&glyphs, Freedom::Listed, |_| true).0);
         if read == bytes {
             return text;
         }

@@ -3,13 +3,12 @@
 use sinclair_machine::{Family, Model};
 
 use super::{Tape, TapeError, TapeFile, name_text, word};
-use crate::layout::spectrum::{DISPLAY_FILE, E_LINE, P_RAMT, PRINTER_BUFFER, PROG, VARS};
+use crate::layout::spectrum::{E_LINE, P_RAMT, PROG, VARS};
 use crate::layout::tape::{DATA_FLAG, FileType, Header, NO_AUTOSTART, block, checksum, contents, padded_name};
 use crate::layout::{Word, variable};
 use crate::listing::GRAPHICS_LENGTH;
 use crate::listing::{self, Program};
 
-const SCREEN: (u16, u16) = (DISPLAY_FILE, PRINTER_BUFFER - DISPLAY_FILE);
 /// This is `1 LOAD ""CODE USR "a": LOAD ""`.
 const GRAPHICS_LOADER: &[u8] = b"\0\x01\x0D\0\xEF\"\"\xAF\xC0\"a\":\xEF\"\"\r";
 const GRAPHICS_NAME: [u8; 10] = *b"saved UDGs";
@@ -110,7 +109,7 @@ fn file(model: Model, block: usize, header: Header, data: &[u8]) -> TapeFile {
         FileType::Program => "program".to_owned(),
         FileType::Numbers => format!("DATA {letter}()"),
         FileType::Characters => format!("DATA {letter}$()"),
-        FileType::Bytes if (start, length) == SCREEN => "SCREEN$".to_owned(),
+        FileType::Bytes if header.is_screen() => "SCREEN$".to_owned(),
         FileType::Bytes => format!("CODE {start},{length}"),
     };
     let program = (file_type == FileType::Program).then(|| {

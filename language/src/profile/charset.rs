@@ -43,6 +43,8 @@ pub const COPYRIGHT: u8 = 127;
 pub const FIRST_BLOCK: u8 = 128;
 /// This is the Spectrum's user-defined graphic A.
 pub const FIRST_UDG: u8 = 144;
+/// The user-defined graphics are on this many keys, from A.
+pub const UDG_COUNT: u8 = 21;
 
 /// Gives the code that ends a line.
 pub const fn newline(family: Family) -> u8 {

@@ -19,7 +19,7 @@ pub enum Keyword {
 
 use Keyword::*;
 
-/// An entry holds a code, its keyword and its spelling.
+/// An entry holds a code, its keyword and its spelling. Each table is in order of code.
 pub type Entry = (u8, Keyword, &'static str);
 
 #[rustfmt::skip]
@@ -103,7 +103,8 @@ impl Keyword {
 
     /// Gives the keyword that `code` stands for on `model`.
     pub fn from_code(model: Model, code: u8) -> Option<Self> {
-        keywords(model).find(|entry| entry.0 == code).map(|entry| entry.1)
+        let find = |table: &&[Entry]| table.binary_search_by_key(&code, |entry| entry.0).ok().map(|at| table[at].1);
+        Profile::of(model).keywords.iter().find_map(find)
     }
 
     /// Gives its code, if `model` has it.

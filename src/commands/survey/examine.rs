@@ -132,10 +132,10 @@ pub fn file(root: &Path, found: &Found, trial: &Trial, album: &Album) -> (Vec<Re
             file: shorten(&entry.file),
             program: (entries.len() > 1).then(|| format!("{}: {}", index + 1, entry.name)),
             machine: source.map(|source| source.model.name()),
-            machine_is_guess: source.is_some_and(|source| source.is_guess()),
+            machine_is_guess: source.is_some_and(|source| source.is_guess),
             ..Record::default()
         };
-        if source.and_then(|source| source.text.as_ref()).is_some_and(|text| !text.1.errors.is_empty()) {
+        if source.and_then(|source| source.listing.as_ref()).is_some_and(|listing| !listing.errors.is_empty()) {
             record.outcome = Outcome::Damaged;
         }
         let run = || record.run(entry.excerpt(MOST_BLOCKS, entries.get(index + 1))?, &options, path, trial, album);
@@ -201,19 +201,17 @@ impl Record {
 
         self.judge(end, &interpreter);
         self.suspect_damage(&source, &findings);
-        let line = self.line.and_then(|number| {
-            interpreter.program().lines().find(|line| line.number() == number).map(|line| line.text())
-        });
+        let line = self.line.and_then(|number| Some(interpreter.program().line(number)?.text()));
         self.line_text = self.line.zip(line).map(|(number, text)| format!("{number} {:.LONGEST_LINE$}", text.trim()));
         (self.statements, self.seconds) = (interpreter.statements(), (interpreter.seconds() * 1000.0).round() / 1000.0);
         self.hardware = hardware::used(&program, interpreter.machine());
         self.screen = interpreter.screen();
         self.screenshot = Some(album.add(&picture::screenshot(&interpreter.machine().unblanked_frame()))?);
 
-        let notes = source.other_notes().cloned().collect();
         self.warnings =
-            [source.suspicions(), source.warnings, notes, explain::hardware_warnings(interpreter.machine())].concat();
-        self.warnings.extend(findings.iter().map(|finding| format!("line {}: {}", finding.line, finding.message)));
+            [source.suspicions(), source.warnings, source.notes, explain::hardware_warnings(interpreter.machine())]
+                .concat();
+        self.warnings.extend(findings.iter().map(ToString::to_string));
         if self.warnings.len() > MOST_WARNINGS + 1 {
             let more = self.warnings.split_off(MOST_WARNINGS).len();
             self.warnings.push(format!("and {more} more, which `sinclair check` shows"));
@@ -249,15 +247,14 @@ impl Record {
 
     /// A text is damaged if the run failed at a line that is, or if it is a page that lost text anywhere.
     fn suspect_damage(&mut self, source: &Source, findings: &[Finding]) {
-        let Some((_, listing)) = &source.text else { return };
+        let Some(listing) = &source.listing else { return };
         let failed_at = self.line.filter(|_| self.outcome == Outcome::Error);
         let refused = |finding: &&Finding| Some(finding.line) == failed_at && finding.severity == Severity::Error;
         let lost = |finding: &&Finding| listing.is_page && finding.is_lost_text;
         if let Some(hint) = failed_at.and_then(|line| source.damage_hint(line)) {
             (self.outcome, self.detail) = (Outcome::Damaged, Some(hint));
         } else if let Some(finding) = findings.iter().find(refused).or_else(|| findings.iter().find(lost)) {
-            let detail = format!("line {}: {}", finding.line, finding.message);
-            (self.outcome, self.line, self.detail) = (Outcome::Damaged, Some(finding.line), Some(detail));
+            (self.outcome, self.line, self.detail) = (Outcome::Damaged, Some(finding.line), Some(finding.to_string()));
         }
     }
 }

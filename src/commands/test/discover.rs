@@ -10,6 +10,8 @@ use anyhow::{Context, Result, ensure};
 use sinclair_interpreter::Script;
 use walkdir::WalkDir;
 
+use crate::{folder, source};
+
 /// Extensions that mean a program. Of two programs with one stem, the earlier here owns the scenarios.
 const PROGRAMS: [&str; 8] = ["bas", "b80", "b81", "b82", "p", "81", "tap", "tzx"];
 /// These may hold a program, so they count only when they have a scenario.
@@ -64,7 +66,7 @@ pub fn scenarios(paths: &[PathBuf], bare: bool) -> Result<Vec<Scenario>> {
 
 /// Gives the scenario of a script or golden, or all those of a program.
 fn of_file(path: &Path, bare: bool) -> Result<Vec<(PathBuf, Option<PathBuf>)>> {
-    let parent = path.parent().filter(|parent| parent != &Path::new("")).unwrap_or(Path::new("."));
+    let parent = folder::of(path);
     let path = parent.join(path.file_name().unwrap_or_default());
     if is_scenario_file(&path) {
         let base = path.with_extension("");
@@ -126,7 +128,7 @@ impl Folder {
 }
 
 fn has_steps(script: &Path) -> bool {
-    let script = crate::setup::read_script(script).ok().and_then(|text| Script::parse(&text).ok());
+    let script = source::read_text(script).ok().and_then(|text| Script::parse(&text).ok());
     script.is_some_and(|script| script.next_line().is_some())
 }
 

@@ -11,7 +11,8 @@ use sinclair_interpreter::Content;
 
 use super::Args;
 use super::discover::Scenario;
-use crate::setup::{self, MachineOptions};
+use crate::setup::MachineOptions;
+use crate::source;
 use crate::write::kind::Kind;
 use crate::write::{self, Outputs};
 
@@ -26,7 +27,7 @@ pub enum Verdict {
 pub fn open(scenario: &Scenario, args: &Args) -> Result<(golden::Scenario, Setup)> {
     let program = scenario.program.as_ref().context("no program is beside it with a name that fits")?;
     let path = scenario.file("script");
-    let text = if path.exists() { setup::read_script(&path)? } else { String::new() };
+    let text = if path.exists() { source::read_text(&path)? } else { String::new() };
     let mut play = golden::Scenario::parse(&path.display().to_string(), &text)?;
     play.max_seconds = args.max_seconds;
     let mut options = MachineOptions::default();

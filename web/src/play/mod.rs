@@ -74,7 +74,7 @@ impl Platform for Browser {
         }
         if let Some(Reported { line, text, report, .. }) = self.report.take() {
             let program = stored_program(machine);
-            let line = program.lines().find(|stored| stored.number() == line && line > 0).map(StoredLine::of);
+            let line = program.line(line).filter(|_| line > 0).map(StoredLine::of);
             let text = format!("{text}: {}", report.meaning(machine.model().family()));
             page::notify(&json!({"type": "report", "text": text, "line": line}));
         }

@@ -3,7 +3,7 @@
 use sinclair_machine::Model;
 
 use crate::analysis::finding::{Found, Rule};
-use crate::analysis::statements::statements;
+use crate::analysis::statements::{operands, statements};
 use crate::keyword::Keyword;
 use crate::listing::pieces::{Kind, Piece};
 use crate::play;
@@ -12,13 +12,7 @@ use crate::play;
 pub(super) fn mistakes(model: Model, body: &[u8]) -> Vec<Found> {
     let statements = statements(model, body);
     let plays = statements.iter().filter(|words| words[0].kind == Kind::Keyword(Keyword::Play));
-    let mut depth = 0;
-    let mut parts_operands = |word: &Piece| {
-        depth += i32::from(word.kind == Kind::Symbol(b'(')) - i32::from(word.kind == Kind::Symbol(b')'));
-        depth == 0 && word.kind == Kind::Symbol(b',')
-    };
-    let operands: Vec<_> = plays.flat_map(|words| words[1..].split(&mut parts_operands).collect::<Vec<_>>()).collect();
-    operands.into_iter().filter_map(|operand| in_operand(body, operand)).collect()
+    plays.flat_map(|words| operands(&words[1..])).filter_map(|operand| in_operand(body, operand)).collect()
 }
 
 fn in_operand(body: &[u8], operand: &[Piece]) -> Option<Found> {

@@ -9,10 +9,10 @@ use sinclair_machine::Model;
 use super::{MOST_IN_A_LINE, habits};
 use crate::analysis::dialect;
 use crate::analysis::finding::{Found, Rule};
-use crate::analysis::statements::unterminated;
+
 use crate::keyword::Keyword;
 use crate::listing::numbers::{hide_what_fits, value};
-use crate::listing::pieces::{Kind, Piece, pieces, words};
+use crate::listing::pieces::{Kind, Piece, pieces, unterminated, words};
 use crate::listing::strip_numbers;
 use crate::profile::Codes;
 use crate::syntax;

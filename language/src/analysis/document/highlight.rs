@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::Document;
 use super::symbols::{Mention, Symbol};
-use crate::analysis::statements::{constant, unterminated};
+use crate::analysis::statements::constant;
 use crate::keyword::Keyword;
 use crate::listing::Listing;
-use crate::listing::pieces::{Kind, words};
+use crate::listing::pieces::{Kind, unterminated, words};
 
 /// What a word is, for choosing its colour or its icon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,11 +9,11 @@ use super::RenumberError;
 use super::numbers::Numbers;
 use crate::analysis::finding::{Found, Rule};
 use crate::analysis::jumps::jumps;
-use crate::analysis::statements::{constant, extent, statements, unterminated};
+use crate::analysis::statements::{constant, extent, statements};
 use crate::charset;
 use crate::keyword::Keyword;
 use crate::layout::{SystemVariable, zx81};
-use crate::listing::pieces::{Kind, Piece, words};
+use crate::listing::pieces::{Kind, Piece, unterminated, words};
 use crate::listing::{Line, Program};
 use crate::profile::{Codes, Firmware, Profile};
 

@@ -1,11 +1,11 @@
-//! Finds the listings in an HTML page: in `pre` and `code`, or as rows that `br`, paragraphs or a table keep apart.
+//! Lays an HTML page out in rows, much as a browser would.
 
 use std::ops::Range;
 
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
-use super::row::Row;
-use super::shape::{self, line_number, numbered};
+use crate::listing::row::Row;
+use crate::listing::shape::{self, line_number};
 
 /// These elements keep their spaces and line breaks, and stand on rows of their own.
 const PREFORMATTED: &str = "pre textarea xmp listing plaintext";
@@ -31,7 +31,7 @@ fn is_among(names: &str, name: &str) -> bool {
 }
 
 /// Says whether a text is HTML. It is if it starts with a tag, which no listing does.
-pub(super) fn is_html(text: &str) -> bool {
+pub fn is_html(text: &str) -> bool {
     let text = text.trim_start_matches(|first: char| first.is_whitespace() || first == '\u{feff}');
     let Some(rest) = text.strip_prefix('<') else { return false };
     let name = rest.split([' ', '>', '/', '\t', '\r', '\n']).next().unwrap_or_default().to_ascii_lowercase();
@@ -39,63 +39,24 @@ pub(super) fn is_html(text: &str) -> bool {
         || [PREFORMATTED, CODE, HIDDEN, BLOCKS, INLINE, "meta link"].iter().any(|names| is_among(names, &name))
 }
 
-/// Gives the rows of each listing in `page`.
-pub(super) fn blocks(page: &str) -> Vec<Vec<Row>> {
-    let mut blocks = Vec::<Vec<Row>>::new();
-    // This is the last line's number, while nothing but lines has come since.
-    let mut open = None;
-    for Passage { rows, is_preformatted } in Renderer::render(page) {
-        let runs = if is_preformatted { vec![rows] } else { runs_of_lines(rows) };
-        for mut run in runs {
-            let mut numbers = run
-                .iter()
-                .map(|row| line_number(&row.text).filter(|_| is_preformatted || shape::may_be_a_line(&row.text)));
-            let first = numbers.clone().next().flatten();
-            let last = numbers.rfind(Option::is_some).flatten();
-            // Some pages give each line an element of its own.
-            match blocks.last_mut() {
-                Some(block) if open.is_some() && open < first => block.append(&mut run),
-                _ if last.is_some() || run.iter().any(|row| shape::label(&row.text).is_some()) => blocks.push(run),
-                _ => {}
-            }
-            open = last;
-        }
-    }
-    blocks.retain(|rows| is_listing(rows));
-    blocks
-}
-
-/// Cuts the rows of a paragraph into runs of lines and runs of prose. A run of lines keeps the rows that may be wrapped.
-fn runs_of_lines(rows: Vec<Row>) -> Vec<Vec<Row>> {
-    let (mut runs, mut in_lines) = (Vec::<Vec<Row>>::new(), None);
-    for row in rows {
-        let goes_on = in_lines == Some(true) && (!row.is_set_off || numbered(&row.text).is_some());
-        let is_line = goes_on || shape::may_be_a_line(&row.text);
-        match runs.last_mut() {
-            Some(run) if in_lines == Some(is_line) => run.push(row),
-            _ => runs.push(vec![row]),
-        }
-        in_lines = Some(is_line);
-    }
-    runs
-}
-
-/// Tells a listing from a table of figures or a dump of machine code, where a command turns up by chance.
-fn is_listing(rows: &[Row]) -> bool {
-    let lines = rows.iter().filter(|row| line_number(&row.text).is_some()).count();
-    let numbered_rows = rows.iter().filter(|row| numbered(&row.text).is_some()).count();
-    let has_labels = rows.iter().any(|row| shape::label(&row.text).is_some());
-    has_labels && rows.iter().any(|row| shape::is_statement(&row.text))
-        || rows.iter().any(|row| shape::is_surely_a_line(&row.text)) && (lines > 2 || 2 * lines > numbered_rows)
-}
-
 /// The rows of one paragraph or one preformatted element.
-struct Passage {
-    rows: Vec<Row>,
-    is_preformatted: bool,
+pub struct Passage {
+    pub rows: Vec<Row>,
+    pub is_preformatted: bool,
 }
 
-/// Lays a page out in rows, much as a browser would.
+pub fn render(page: &str) -> Vec<Passage> {
+    let mut renderer = Renderer { page, ..Renderer::default() };
+    let (mut start, mut rereading_left) = (0, MOST_REREADING * page.len());
+    while let Some(false_tag) = renderer.read_from(start, rereading_left > 0) {
+        start = false_tag.start + 1;
+        renderer.text(false_tag.start..start);
+        rereading_left = rereading_left.saturating_sub(false_tag.len());
+    }
+    renderer.end_passage();
+    renderer.passages
+}
+
 #[derive(Default)]
 struct Renderer<'a> {
     page: &'a str,
@@ -109,19 +70,7 @@ struct Renderer<'a> {
     follows_break: bool,
 }
 
-impl<'a> Renderer<'a> {
-    fn render(page: &'a str) -> Vec<Passage> {
-        let mut renderer = Self { page, ..Self::default() };
-        let (mut start, mut rereading_left) = (0, MOST_REREADING * page.len());
-        while let Some(false_tag) = renderer.read_from(start, rereading_left > 0) {
-            start = false_tag.start + 1;
-            renderer.text(false_tag.start..start);
-            rereading_left = rereading_left.saturating_sub(false_tag.len());
-        }
-        renderer.end_passage();
-        renderer.passages
-    }
-
+impl Renderer<'_> {
     /// Renders the page from `start`. If `is_wary`, it stops at a bare `<` of BASIC, as in `IF a<b THEN`, and gives the
     /// text that a browser would lose there.
     fn read_from(&mut self, start: usize, is_wary: bool) -> Option<Range<usize>> {
