@@ -108,6 +108,8 @@ fn bad_files_are_refused_with_the_cause() {
     folder.write("latin.bas", b"1 CLS\n2 PRINT \"\xA3\"");
     let zeros = vec![0; 22 << 20];
     folder.write("bomb.zip", &zip(&["a.tap", "b.tap", "c.tap"].map(|name| (name, &zeros[..]))));
+    folder.write("rich.bas", b"{\\rtf1\\ansi\n\\f0 10 PRINT 1\\\n20 GO TO 10}");
+    assert!(folder.run("list rich.bas", 2).1.contains("Rich Text Format; save it as plain text"));
     assert!(folder.run("list cut.tap", 2).1.contains("cut.tap: offset 21"));
     assert!(folder.run("list latin.bas", 2).1.contains("latin.bas:2:10: this character is not UTF-8"));
     assert!(folder.run("list bomb.zip", 2).1.contains("64 MiB"));
@@ -147,4 +149,17 @@ fn renumber_keeps_a_text_as_written_and_a_tape_whole() {
     folder.run("renumber both.tap -o new.tap --program 2", 0);
     assert!(folder.run("list new.tap --program 1", 0).0.contains("BEEP"));
     assert!(folder.run("list new.tap --program 2", 0).0.contains("10 BORDER 2: GO TO 10"));
+}
+
+#[test]
+fn a_renumbered_zx81_tape_continues_at_the_same_line() {
+    const OLDPPC: std::ops::Range<usize> = 34..36;
+    let folder = Folder::with(&[("a.bas", b"# machine: zx81\n100 STOP\n200 PRINT 1\n300 PRINT 2")]);
+    folder.run("convert a.bas a.p", 0);
+    // After STOP, the ZX81 keeps one more than the line's number.
+    let mut stopped = folder.read("a.p");
+    stopped[OLDPPC].copy_from_slice(&101_u16.to_le_bytes());
+    folder.write("a.p", &stopped);
+    folder.run("renumber a.p -o b.p", 0);
+    assert_eq!(folder.read("b.p")[OLDPPC], 20_u16.to_le_bytes());
 }

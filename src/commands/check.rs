@@ -34,7 +34,7 @@ const MOST_ROWS: usize = 30_000;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Listings, web pages, tapes, snapshots or .zip files
+    /// Listings, web pages, tapes, recordings, snapshots or zips
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 

@@ -15,15 +15,15 @@ use crate::signals;
 
 const EXAMPLES: &str = "\
 Examples:
-  sinclair debug game.bas                                     it stops before the first statement; type help
-  sinclair debug game.bas --window                            with the picture beside the prompt
-  printf 'break 200\\ncontinue\\nvars\\n' | sinclair debug game.p   the variables as line 200 is first reached";
+  sinclair debug game.bas                    it stops before the first statement; type help
+  sinclair debug game.bas --window           with the picture beside the prompt
+  sinclair debug game.p < commands.txt       with commands from a file, one to a line";
 
 /// Step through a program, with breakpoints and watches
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A listing, a web page, a .p, .tap or .tzx tape, or a .zip of one
+    /// A listing, web page, tape, recording, snapshot or zip
     file: PathBuf,
 
     /// Show the live screen in a window, which also takes the program's keys

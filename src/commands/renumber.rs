@@ -22,7 +22,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A listing, web page, .p, .tap, .tzx or .zip
+    /// A listing, web page, tape, recording, snapshot or zip
     file: PathBuf,
 
     /// Write to this file instead of standard output
@@ -81,10 +81,9 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         }
         warnings
     } else {
-        let (program, warnings) = source.program()?.renumbered(&how).with_context(|| source.file.clone())?;
-        source.replace_program(program);
+        let warnings = source.renumber(&how)?;
         match &args.output {
-            Some(path) if to_tape => super::convert::save(&source.rewound()?, false, path, outputs)?,
+            Some(path) if to_tape => super::convert::save(&source.clone().rewound(), false, path, outputs)?,
             Some(path) => super::convert::save(&source, false, path, outputs)?,
             None => output::print(source.to_text()?)?,
         }

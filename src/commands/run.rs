@@ -27,13 +27,13 @@ Examples:
   sinclair run game.tap --script game.script --gif game.gif
 
 Exit status: 0 finished, stopped or reached a limit; 1 an error report; 2 a file or usage error;
-3 waits for input or a tape; 4 needs a ROM routine.";
+3 waits for input or a tape; 4 needs a ROM routine, or the machine would crash; 130 ended by a signal.";
 
 /// Run a program in a window, in the terminal or headless
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A listing, a web page, a .p, .tap or .tzx tape, or a .zip of one; - reads it from standard input
+    /// A listing, web page, tape, recording, snapshot or zip; - reads it from standard input
     file: PathBuf,
 
     /// Start again whenever the file, or one that it includes, is saved

@@ -154,3 +154,13 @@ fn the_page_sorts_filters_and_keeps_names_as_text() {
     let title = page.lines().find(|row| row.starts_with("<title>"));
     assert_eq!(title, Some("<title>8 0 &lt;b&gt;x.bas a.bas none a.bas rom.bas page.md 6 true 320</title>"));
 }
+
+#[test]
+fn notes_are_passed_over_but_a_listing_that_cannot_be_read_is_counted() {
+    let folder = Folder::with("Only words.");
+    folder.write("README.md", "# My tapes\n\nThey were in the loft.");
+    folder.write("latin.txt", b"10 PRINT \"\xA3\"");
+    folder.write("notes.txt", "Side B is blank.");
+    let summary = folder.sinclair("survey . --out report", "").stdout;
+    assert!(summary.contains("unreadable 2. Passed over 2."), "{summary}");
+}

@@ -13,9 +13,6 @@ use crate::places::Places;
 use crate::setup::Start;
 use crate::source::{self, OpenOptions, Source};
 
-/// UTF-8's byte order mark.
-const MARK: &[u8] = "\u{feff}".as_bytes();
-
 /// The files that hold the session's programs.
 #[derive(Default)]
 pub struct Files {
@@ -56,7 +53,7 @@ impl Files {
     }
 }
 
-/// The text that was opened is remembered without its byte order mark.
+/// A text that was opened as UTF-16 is remembered as UTF-8.
 fn is_same_text(one: &[u8], other: &[u8]) -> bool {
     one == other || decode(one).is_ok_and(|one| decode(other).is_ok_and(|other| one == other))
 }
@@ -104,7 +101,7 @@ pub fn save(session: &mut Session, file: &str) -> Result<()> {
     let is_text = ["bas", "txt"].contains(&&*source::extension(&name)) || is_current && !source::is_tape(&name);
     let edited = draft.edited_original().filter(|_| is_text);
     let keeps_original = edited.is_some();
-    let (mut bytes, dropped) = match edited {
+    let (bytes, dropped) = match edited {
         Some(text) => (text.into_bytes(), Vec::new()),
         None => {
             let listing = format!("{}.bas", source::stem(&name));
@@ -113,9 +110,7 @@ pub fn save(session: &mut Session, file: &str) -> Result<()> {
         }
     };
     let old = session.console().read_file(&name)?;
-    if keeps_original && old.as_ref().is_some_and(|old| old.starts_with(MARK)) && !bytes.starts_with(MARK) {
-        bytes.splice(..0, MARK.iter().copied());
-    }
+
     let old = old.filter(|old| !old.is_empty() && *old != bytes);
     let objection = old.and_then(|old| session.files.objection(&name, &old, identity, keeps_original));
     if !may_replace(session, &name, objection)? {

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
-use sinclair_interpreter::{Content, Listing, Notation, Tape};
+use sinclair_interpreter::{Content, Listing, Notation, Tape, TextError};
+use sinclair_language::listing::decode;
 use sinclair_machine::Model;
 
-use super::{Source, decode, located, named_form, stem};
+use super::{Source, named_form, stem};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -58,16 +59,16 @@ impl Entry {
         bytes: &[u8],
         machine: Option<Model>,
         notation: Option<Notation>,
-    ) -> Result<Vec<Self>> {
+    ) -> Result<Vec<Self>, TextError> {
         // A text that is changed in place keeps its byte-order mark.
         let mark = if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
-        let (text, (named_machine, named_notation)) = ([mark, &decode(file, bytes)?].concat(), named_form(file));
+        let (text, (named_machine, named_notation)) = ([mark, &decode(bytes)?].concat(), named_form(file));
         let listings = Listing::read(&text, machine.or(named_machine), notation.or(named_notation));
         let entry = |listing| {
             let source = Source::of_listing(file, listing);
             Self { file: file.to_owned(), name: source.name.clone(), on_tape: None, found: Ok(source.into()) }
         };
-        Ok(listings.map_err(|error| anyhow!(located(file, &error)))?.into_iter().map(entry).collect())
+        Ok(listings?.into_iter().map(entry).collect())
     }
 
     /// Finds the programs on a tape. One that has none is an entry all the same.

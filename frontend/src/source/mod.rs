@@ -13,7 +13,7 @@ mod scan;
 mod zip;
 
 use anyhow::{Context, Result, anyhow, bail};
-use sinclair_interpreter::{Content, Finding, Listing, Program, Severity, Tape, TextError};
+use sinclair_interpreter::{Content, Finding, Listing, Program, Renumbering, Severity, Tape, TextError};
 use sinclair_language::listing;
 use sinclair_machine::Model;
 
@@ -142,20 +142,39 @@ impl Source {
     /// Puts another program in the place of [`Self::program`].
     pub fn replace_program(&mut self, program: Program) {
         program.name().iter().for_each(|name| self.name = (*name).to_owned());
+        let block = self.program_block();
         match &mut self.content {
             Content::Listing(old) => *old = program,
-            Content::Tape(tape) => {
-                let first = tape.files(self.model).into_iter().find(|file| file.program.is_some());
-                first.iter().for_each(|file| tape.replace_program(file.block, &program));
-            }
+            Content::Tape(tape) => block.into_iter().for_each(|block| tape.replace_program(block, &program)),
         }
     }
 
+    /// Gives the program new line numbers, and returns the warnings.
+    pub fn renumber(&mut self, how: &Renumbering) -> Result<Vec<Finding>> {
+        let (program, block) = (self.program()?, self.program_block());
+        let warnings = match (&mut self.content, block) {
+            (Content::Tape(tape), Some(block)) => tape.renumber(block, &program, how),
+            (content, _) => program.renumbered(how).map(|(renumbered, warnings)| {
+                *content = Content::Listing(renumbered);
+                warnings
+            }),
+        };
+        warnings.with_context(|| self.file.clone())
+    }
+
+    /// Gives the block where the program starts, if it is on a tape.
+    fn program_block(&self) -> Option<usize> {
+        let Content::Tape(tape) = &self.content else { return None };
+        tape.files(self.model).into_iter().find(|file| file.program.is_some()).map(|file| file.block)
+    }
+
     /// Gives the same with the whole of its tape, and its program in its place there.
-    pub fn rewound(&self) -> Result<Self> {
-        let Some((block, mut tape)) = self.whole_tape.clone() else { return Ok(self.clone()) };
-        tape.replace_program(block, &self.program()?);
-        Ok(Self { content: Content::Tape(tape), whole_tape: None, ..self.clone() })
+    pub fn rewound(mut self) -> Self {
+        if let (Some((block, mut whole)), Content::Tape(rest)) = (self.whole_tape.take(), &mut self.content) {
+            whole.blocks.splice(block.., rest.blocks.drain(..));
+            *rest = whole;
+        }
+        self
     }
 
     /// Fails if any row of its text could not be read.

@@ -9,7 +9,7 @@ use sinclair_language::media::Format;
 
 use super::names::has_usual_extension;
 use super::recording::Player;
-use super::{Entry, OpenOptions, extension, stem, zip};
+use super::{Entry, OpenOptions, extension, located, stem, zip};
 
 /// No more of a file than this is held in memory. Recordings and zips are read as they come, and may be larger.
 pub const MOST_FILE: u64 = 32 << 20;
@@ -138,12 +138,15 @@ impl OpenOptions {
             .try_for_each(|tape| Entry::on_tape(file, tape, self.machine).map(|found| contents.entries.extend(found)))
     }
 
-    /// Only a text that is named as a listing is in error if it holds none.
+    /// Only a text that is named as a listing is in error if it holds none. A `.txt` or `.md` may as well be notes.
     fn add_text(&self, contents: &mut Contents, file: &str, bytes: &[u8]) -> Result<()> {
+        let may_be_notes = ["txt", "md"].contains(&extension(file).as_str());
         match Entry::in_text(file, bytes, self.machine, self.notation) {
             Ok(found) => contents.entries.extend(found),
-            Err(error) if has_usual_extension(file) => return Err(error),
-            Err(error) => contents.pass_over(file, &format!("{error:#}")),
+            Err(error) if has_usual_extension(file) && !(may_be_notes && error.is_no_listing()) => {
+                bail!(located(file, &error))
+            }
+            Err(error) => contents.pass_over(file, &located(file, &error)),
         }
         Ok(())
     }

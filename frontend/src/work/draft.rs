@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sinclair_interpreter::{Listing, Program, Renumbering};
 
-use super::rows::{Numbering, Rows};
+use super::rows::{BYTE_ORDER_MARK, Numbering, Rows};
 
 /// What was opened.
 #[derive(Clone, Debug)]
@@ -90,7 +90,8 @@ impl Draft {
         let edited =
             attempts(rows.is_numbered_automatically(), self.first_numbers.is_some()).iter().find_map(attempt)?;
         let is_misread = listing.model_is_guess && !read(&edited, None, notation).any(|it| it.program.model() == model);
-        Some(if is_misread { format!("# machine: {model}\n{edited}") } else { edited })
+        let (mark, rest) = edited.split_at(edited.len() - edited.trim_start_matches(BYTE_ORDER_MARK).len());
+        Some(if is_misread { format!("{mark}# machine: {model}\n{rest}") } else { edited })
     }
 }
 

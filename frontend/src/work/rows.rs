@@ -7,7 +7,7 @@ use sinclair_interpreter::{Listing, Program};
 
 use crate::places::with_labels;
 
-const BYTE_ORDER_MARK: char = '\u{feff}';
+pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
 const AUTOSTART: &str = "# autostart: ";
 
 /// Which rows show their numbers, in a text whose lines are numbered automatically.

@@ -91,3 +91,9 @@ fn new_makes_it_another_program_until_that_is_undone() {
     work.undo(empty);
     assert_eq!((work.unsaved(), work.identity()), (1, 0));
 }
+
+#[test]
+fn a_row_that_names_the_machine_goes_after_the_byte_order_mark() {
+    let edited = Editor::open("\u{feff}10 PRINT 1\n20 SCROLL\n").typed("20").text();
+    assert_eq!(edited, "\u{feff}# machine: zx81\n10 PRINT 1\n");
+}

@@ -6,6 +6,10 @@ use sinclair_machine::{Family, Model};
 
 use super::source_map::{Position, Text};
 
+pub(super) const NO_LISTING_IN_PAGE: &str = "this page has no listing: it only describes a program";
+pub(super) const NO_LISTING: &str = "this text has no listing: no row starts with a line number and a command. If it \
+                                     is a web page, it only describes a program";
+
 /// Why a text cannot be read, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{cause}", if *row == 0 { String::new() } else { format!("row {row}, column {column}: ") })]
@@ -22,6 +26,12 @@ pub struct TextError {
 }
 
 impl TextError {
+    /// Says whether the only fault of a text is that it has no listing.
+    #[doc(hidden)]
+    pub fn is_no_listing(&self) -> bool {
+        [NO_LISTING_IN_PAGE, NO_LISTING].contains(&self.cause.as_str())
+    }
+
     pub(super) fn new(Position { row, column }: Position, range: Range<usize>, cause: String) -> Self {
         Self { row, column, range, cause }
     }

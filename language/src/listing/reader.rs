@@ -5,6 +5,7 @@ use std::sync::Arc;
 use sinclair_machine::Model;
 
 use super::attempt::Attempt;
+use super::error::{NO_LISTING, NO_LISTING_IN_PAGE};
 use super::header::Header;
 use super::include::Include;
 use super::notation::Notation;
@@ -86,14 +87,8 @@ impl Listing {
             let listing = Self::from_outline(&shared, outline, model, notation);
             listings.push(Self { is_page, is_html, has_comments: is_page || listing.has_comments, ..listing });
         }
-        match (listings.is_empty(), is_page) {
-            (false, _) => Ok(listings),
-            (true, true) => Err(TextError::whole("this page has no listing: it only describes a program")),
-            (true, false) => Err(TextError::whole(
-                "this text has no listing: no row starts with a line number and a command. If it is a web page, \
-                 it only describes a program",
-            )),
-        }
+        let nothing = if is_page { NO_LISTING_IN_PAGE } else { NO_LISTING };
+        if listings.is_empty() { Err(TextError::whole(nothing)) } else { Ok(listings) }
     }
 
     fn from_outline(text: &Arc<Text>, outline: Outline, model: Option<Model>, notation: Option<Notation>) -> Self {

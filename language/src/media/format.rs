@@ -81,6 +81,7 @@ const SIGNATURES: &[(&[u8], Format)] = &[
     (b"GIF89a", PICTURE),
     (b"\xFF\xD8\xFF", PICTURE),
     (b"%PDF-", Other("a PDF document")),
+    (b"{\\rtf", Other("a document in Rich Text Format; save it as plain text")),
 ];
 
 const MDR_SECTOR: usize = 543;

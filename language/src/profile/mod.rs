@@ -106,6 +106,9 @@ mod tests {
             let profile = Profile::of(model);
             assert_eq!(matches!(profile.firmware, Firmware::Zx81(_)), model.family() == Family::Zx81);
             assert_eq!(Keyword::Then.code(model), Some(profile.codes.then));
+            assert!(
+                keyword::keywords(model).all(|(code, keyword, _)| Keyword::from_code(model, code) == Some(keyword))
+            );
             assert_eq!(charset::code(model.family(), '"'), Some(profile.codes.quote));
         }
     }

@@ -2,6 +2,7 @@
 
 mod hazards;
 mod numbers;
+mod tape;
 #[cfg(test)]
 mod tests;
 mod text;
