@@ -38,7 +38,7 @@ fn ask_module(requests: &Value) -> Vec<Value> {
 #[ignore = "needs Node.js"]
 fn every_case_ends_the_same_in_webassembly() {
     let cases: Vec<Case> = case::all().collect();
-    let answers = ask_module(&cases.iter().map(|case| json!({"request": "case", "with": trial(case)})).collect());
+    let answers = ask_module(&cases.iter().map(|case| json!({"case": trial(case)})).collect());
     assert!(!cases.is_empty() && answers.len() == cases.len());
     let difference = |(case, answer): (&Case, Value)| {
         let native = trial(case).outcome().unwrap();

@@ -16,8 +16,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use sinclair_frontend::project::{NamedFile, Project};
 
+/// A request is an object with one key, its name. Any other tagging would make the module larger.
 #[derive(Deserialize)]
-#[serde(tag = "request", content = "with", rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 enum Request {
     Machines {},
     Examples {},

@@ -25,7 +25,7 @@ function request(golden: string) {
 
 for (const golden of goldens) {
   test(`the module gives ${golden}`, async () => {
-    assert.deepEqual(await ask({ request: "golden", with: request(golden) }), { ok: "" });
+    assert.deepEqual(await ask({ golden: request(golden) }), { ok: "" });
   });
 }
 
@@ -33,6 +33,6 @@ test("a change to one dot is noticed", async () => {
   assert.ok(goldens.length > 10);
   const changed = request("harbour/harbour.golden");
   changed.project.text = changed.project.text.replace("PLOT 213,62", "PLOT 212,62");
-  const answer = await ask({ request: "golden", with: changed });
+  const answer = await ask({ golden: changed });
   assert.ok(answer && "ok" in answer && answer.ok !== "");
 });

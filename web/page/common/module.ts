@@ -33,6 +33,11 @@ const TOO_DEEP =
   "FN or VAL calls itself more deeply than a browser allows, which is some hundreds of levels. " +
   "If the recursion is endless, a real machine stops with report 4, out of memory.";
 
+/** The module takes an input as it takes a request: under its name. */
+function keyed({ type, ...fields }: Input): object {
+  return { [type]: fields };
+}
+
 export class Instance {
   private exports!: Exports;
   private inbox: Bytes = new Uint8Array();
@@ -80,7 +85,7 @@ export class Instance {
         this.sleep(milliseconds);
       },
       inbox_length: (): number => {
-        if (this.inbox.length === 0) this.inbox = toUtf8(JSON.stringify(this.ports?.inputs() ?? []));
+        if (this.inbox.length === 0) this.inbox = toUtf8(JSON.stringify(this.ports?.inputs().map(keyed) ?? []));
         return this.inbox.length;
       },
       take_inbox: (at: number): void => {

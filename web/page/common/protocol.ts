@@ -117,10 +117,8 @@ export interface Requests {
   export: [{ project: Project; player: string }, string];
 }
 
-export interface Request<Name extends keyof Requests = keyof Requests> {
-  request: Name;
-  with: Requests[Name][0];
-}
+/** It has one key, which is the name of the request. */
+export type Request = { [Name in keyof Requests]: Record<Name, Requests[Name][0]> }[keyof Requests];
 
 export type Answer<T> = { ok: T } | { error: string };
 

@@ -60,7 +60,7 @@ export class Computer {
     try {
       const instance = await Instance.of(this.module, this.ports(run));
       if (this.run !== run) return;
-      const answer = await instance.serve({ request: "play", with: { project, chance: Math.random() } });
+      const answer = await instance.serve({ play: { project, chance: Math.random() } });
       if (answer && "error" in answer) throw new Error(answer.error);
     } catch (error) {
       this.messages.fail(error);

@@ -14,7 +14,7 @@ export class Tools {
   }
 
   async ask<Name extends keyof Requests>(request: Name, given: Requests[Name][0]): Promise<Requests[Name][1]> {
-    this.worker.postMessage({ request, with: given });
+    this.worker.postMessage({ [request]: given });
     const answer = await new Promise<Answer<unknown>>((resolve) => this.waiting.push(resolve));
     if ("error" in answer) throw new Error(answer.error);
     return answer.ok as Requests[Name][1];

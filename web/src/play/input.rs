@@ -9,12 +9,12 @@ use sinclair_machine::Frame;
 use crate::page;
 
 #[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 enum Input {
     Down { code: String, key: String },
     Up { code: String },
     Shifts { caps: bool, symbol: bool },
-    Blur,
+    Blur {},
     Point { at: Option<(f64, f64)> },
     Pause { on: bool },
     Turbo { on: bool },
@@ -35,7 +35,7 @@ impl Inputs {
                 Input::Down { code, key } => events.extend(stroke(&key).map(|stroke| self.0.press(code, stroke))),
                 Input::Up { code } => events.extend(self.0.release(&code)),
                 Input::Shifts { caps, symbol } => events.push(Event::Shifts { caps, symbol }),
-                Input::Blur => events.extend(self.0.release_all()),
+                Input::Blur {} => events.extend(self.0.release_all()),
                 Input::Point { at } => events.push(Event::Point(at.and_then(cell))),
                 Input::Pause { on } => events.extend(switch(&mut paused, on, Control::Pause)),
                 Input::Turbo { on } => events.extend(switch(&mut turbo, on, Control::Turbo)),
