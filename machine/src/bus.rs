@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | even (254 alone on the TS2068) | keyboard; border and speaker; NMI generator on; light pen | all |
 //! | A1 low | NMI generator off | ZX81 |
-//! | A2 low, as 251 | ZX Printer, TS2040 | all |
+//! | 251, and from then on any with A2 low | ZX Printer, TS2040 | all |
 //! | A5 low, as 31 | Kempston joystick, if fitted | Spectrum, TS2068 |
 //! | 127 | Centronics | TS2068 |
 //! | 244, 255 | paging and video modes | TS2068 |
@@ -22,8 +22,7 @@ const AY_DATA: u8 = 0xF6;
 const ULA: u8 = 0xFE;
 const TIMEX_CONTROL: u8 = 0xFF;
 
-/// These add-ons answer whenever one address line is low.
-const PRINTER_LINE: u8 = 0x04;
+/// The joystick answers whenever this address line is low.
 const KEMPSTON_LINE: u8 = 0x20;
 /// The Spectrum 128's own ports look only at A15, A14 and A1, and its paging not even at A14.
 const UNDECODED_128: u16 = 0x3FFD;
@@ -85,6 +84,7 @@ impl Machine {
             return value;
         }
         let [high, low] = port.to_be_bytes();
+        let is_for_printer = self.printer.is_selected_by(low);
         match (self.model, low) {
             (Model::Ts2068, CENTRONICS) => self.centronics.status(),
             (Model::Ts2068, BANK_SELECT) => self.timex.bank_select,
@@ -93,7 +93,7 @@ impl Machine {
             (Model::Zx128, _) if port | UNDECODED_128 == AY_SELECT_128 => self.ay.read(0, self.joysticks),
             _ if self.selects_ula(low) => self.read_ula(high),
             _ if self.has_kempston && low & KEMPSTON_LINE == 0 => self.joysticks[0].kempston_bits(),
-            _ if low & PRINTER_LINE == 0 => self.printer.read(),
+            _ if is_for_printer => self.printer.read(),
             _ => NOTHING,
         }
     }
@@ -102,7 +102,7 @@ impl Machine {
     pub fn output(&mut self, port: u16, value: u8) {
         let (low, now) = (port as u8, self.clock.now());
         self.devices.output(port, value, now);
-        if low & PRINTER_LINE == 0 {
+        if self.printer.is_selected_by(low) {
             self.printer.write(value);
         }
         if self.model == Model::Zx128 {

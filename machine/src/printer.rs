@@ -4,6 +4,9 @@
 //! stylus in bit 7 and motor-off in bit 2, and a read has start-of-line in bit 7, no-printer in bit 6 and the dot
 //! pulse in bit 0. Here the printer is never behind: both signals are always up while the motor runs, and a line
 //! starts when the code has polled for each. With the motor off both are down.
+//!
+//! The printer looks only at A2, so it clashes with many other add-ons, and an owner of those unplugged it. Here it
+//! stays off the bus until a program names its own port.
 
 use crate::Overflow;
 
@@ -11,6 +14,8 @@ use crate::Overflow;
 const ROLL: usize = 32_768;
 /// No serial row has more bytes than this, unless its program keeps putting the count of columns back.
 const WIDEST_ROW: usize = 1024;
+const PORT: u8 = 251;
+const A2: u8 = 0x04;
 const STYLUS: u8 = 0x80;
 const ABSENT: u8 = 0x40;
 const SIGNALS: u8 = 0x81;
@@ -28,6 +33,7 @@ pub struct Printer {
     pub overflow: Overflow,
     /// The serial port has sent this much of a row.
     typed: String,
+    is_plugged_in: bool,
     motor: bool,
     polls: u8,
     /// The line under the stylus, and how many of its dots have passed.
@@ -86,6 +92,12 @@ impl Printer {
             self.overflow.add(meaning)
         }
         has_room
+    }
+
+    /// Says whether it answers a port with this low byte.
+    pub(crate) fn is_selected_by(&mut self, low: u8) -> bool {
+        self.is_plugged_in |= low == PORT;
+        self.is_plugged_in && low & A2 == 0
     }
 
     pub(crate) fn read(&mut self) -> u8 {

@@ -254,6 +254,8 @@ fn ports_show_the_speaker_the_printer_and_the_width_of_a_sound_register() {
         machine.output(0xFE, written);
         assert_eq!(machine.input(0xFEFE), read);
     }
+    // The printer keeps off other add-ons' ports until the program has asked for it.
+    assert_eq!([3, 0xFC3B].map(|port| machine.input(port)), [255; 2]);
     assert_eq!([0xFB, 0x7B, 0xFF].map(|port| machine.input(port) & 0x40), [0, 0, 0x40]);
 
     let mut machine = Machine::new(Model::Ts2068, 16);
