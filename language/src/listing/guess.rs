@@ -124,16 +124,30 @@ fn numbers(program: &Program) -> impl Iterator<Item = (Option<Keyword>, u32)> {
 /// Says whether a program of the Spectrum family uses the TS2068's keywords, ports or addresses.
 pub fn needs_timex(program: &Program) -> bool {
     let timex = Program { model: Model::Ts2068, ..program.unmasked().into_owned() };
-    let is_own = |kind| matches!(kind, Kind::Keyword(keyword) if keyword.code(Model::Zx48).is_none());
     // Machine code that strays outside a REM holds those codes by chance, so the line must make sense.
-    let has_keyword = timex.lines().any(|line| {
-        words(Model::Ts2068, line.body).any(|word| is_own(word.kind)) && super::is_accepted(Model::Ts2068, line.body)
-    });
+    let has_keyword =
+        timex.lines().any(|line| has_timex_word(line.body) && super::is_accepted(Model::Ts2068, line.body));
     // The video and sound ports, and machine code in a first REM.
     let has_address = numbers(&timex).any(|number| {
         matches!(number, (Some(Keyword::Out), 244..=246 | 255) | (Some(Keyword::Usr | Keyword::Poke), 26710..=26720))
     });
     program.model().family() == Family::Spectrum && (has_keyword || has_address) && !clears_too_low_for_timex(program)
+}
+
+/// Says whether a line has one of the TS2068's own keywords, before any ENTER that machine code hides behind.
+fn has_timex_word(body: &[u8]) -> bool {
+    let mut before = Kind::Symbol(b':');
+    words(Model::Ts2068, body).take_while(|word| body[word.range.start] != b'\r').any(|word| {
+        match (std::mem::replace(&mut before, word.kind), word.kind) {
+            // This is the Spectrum's ©, with which a line of credits may start.
+            (_, Kind::Keyword(Keyword::Reset)) => false,
+            // Within a statement, this is a control code.
+            (before, Kind::Keyword(Keyword::Delete)) => {
+                matches!(before, Kind::Symbol(b':') | Kind::Keyword(Keyword::Then))
+            }
+            (_, kind) => matches!(kind, Kind::Keyword(keyword) if keyword.code(Model::Zx48).is_none()),
+        }
+    })
 }
 
 /// Says whether a program has a CLEAR that only the Spectrum can obey, because the TS2068 keeps its programs higher up.

@@ -24,9 +24,10 @@ pub(super) fn likely_model(tape: &Tape) -> Model {
     let programs: Vec<&Program> = files.iter().filter_map(|file| file.program.as_ref()).collect();
     let data: Vec<u8> = programs.iter().copied().flat_map(bytes_in_data).collect();
     let code: Vec<&[u8]> = code.chain([&data[..]]).collect();
-    let calls = |rom: Rom| code.iter().map(|bytes| rom.count_calls(bytes)).sum::<usize>();
-    let chance = usize::from(code.iter().map(|bytes| bytes.len()).sum::<usize>() > TOO_SHORT_FOR_CHANCE);
-    let calls_timex = calls(Rom::Ts2068) > 2 * calls(Rom::Zx48) + chance;
+    let beyond_chance =
+        |bytes: &&[u8]| Rom::Ts2068.count_calls(bytes).saturating_sub((bytes.len() > TOO_SHORT_FOR_CHANCE).into());
+    let calls_spectrum: usize = code.iter().map(|bytes| Rom::Zx48.count_calls(bytes)).sum();
+    let calls_timex = code.iter().map(beyond_chance).sum::<usize>() > 2 * calls_spectrum;
     // A later program's needs count unless the 128 would spoil another's graphics.
     let sinclair = match programs.iter().position(|program| listing::needs_128(program)) {
         Some(0) => Model::Zx128,
@@ -55,4 +56,34 @@ fn bytes_in_data(program: &Program) -> impl Iterator<Item = u8> {
         [first, 0, 0, byte, 0, 0] if first == marker => Some(byte),
         _ => None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layout::line::stored;
+    use crate::layout::tape::block;
+
+    fn tape(body: &[u8], variables: &[u8]) -> Tape {
+        Tape::from_program(&Program::from_memory(Model::Zx48, &stored(10, body), variables))
+    }
+
+    #[test]
+    fn codes_that_only_look_like_the_timex_keywords_do_not_count() {
+        // These are a line of credits, CLS before a control code, and CLS before machine code that holds FREE.
+        for body in [&b"\x7Fme\r"[..], b"\xFB\x0C\r", b"\xFB\r\x7E\r"] {
+            assert_eq!(tape(body, &[]).likely_model(), Model::Zx48, "{body:?}");
+        }
+        assert_eq!(tape(b"\xF5\x7E\r", &[]).likely_model(), Model::Ts2068);
+    }
+
+    #[test]
+    fn one_call_in_a_short_block_counts_beside_a_long_array() {
+        // This is CALL CHAN-OPEN, at the TS2068's address.
+        let call = [0xCD, 0x30, 0x12];
+        let mut tape = tape(b"\xFB\r", &[&b"A\xD3\x07"[..], &[b' '; 2000], &call].concat());
+        assert_eq!(tape.likely_model(), Model::Zx48);
+        tape.blocks.push(block(255, &call));
+        assert_eq!(tape.likely_model(), Model::Ts2068);
+    }
 }
