@@ -10,6 +10,8 @@ pub struct Settings {
     pub model: Model,
     /// A ZX81 has this much RAM: 1, 2 or 16. Other sizes are rounded up to one of those.
     pub ram_k: u16,
+    /// Whether a ZX81 with 16K gets 32K when it loads a file that needs it, in place of giving report 4.
+    pub ram_may_grow: bool,
     /// This is what RANDOMIZE 0 takes in place of the frame counter.
     pub seed: Option<u16>,
     /// This is how many frames the machine has already been on for.
@@ -25,6 +27,6 @@ pub struct Settings {
 impl Settings {
     /// Gives the usual machine of that model.
     pub fn new(model: Model) -> Self {
-        Self { model, ram_k: 16, seed: None, frames: 0, clears_full_screen: false, caches: true }
+        Self { model, ram_k: 16, ram_may_grow: true, seed: None, frames: 0, clears_full_screen: false, caches: true }
     }
 }

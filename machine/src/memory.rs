@@ -27,6 +27,8 @@ enum Echoes {
     None,
     /// A ZX81 decodes only A14, and these lines that its RAM needs.
     Zx81(u16),
+    /// A ZX81 with 32K still has the echo of its first 16K at the top, which its picture needs.
+    LargeZx81,
     /// A Spectrum 128 has paged in at the top the bank that also lies at this address.
     Top(u16),
 }
@@ -41,6 +43,11 @@ impl Memory {
         }
     }
 
+    /// Gives a ZX81 a 32K pack, which has RAM up to 49151.
+    pub fn fit_32k(&mut self) {
+        self.echoes = Echoes::LargeZx81;
+    }
+
     pub(crate) fn echo_at_top(&mut self, original: Option<u16>) {
         self.echoes = original.map_or(Echoes::None, Echoes::Top);
     }
@@ -51,7 +58,9 @@ impl Memory {
         match self.echoes {
             Echoes::None => address,
             Echoes::Zx81(mask) if address & RAM_START != 0 => RAM_START | address & mask,
-            Echoes::Zx81(_) => address & ZX81_ROM_MASK,
+            Echoes::LargeZx81 if address >= TOP_BANK => address - (TOP_BANK - RAM_START),
+            Echoes::LargeZx81 if address >= RAM_START => address,
+            Echoes::Zx81(_) | Echoes::LargeZx81 => address & ZX81_ROM_MASK,
             Echoes::Top(original) => address.checked_sub(TOP_BANK).map_or(address, |offset| original + offset),
         }
     }

@@ -36,11 +36,26 @@ pub fn load(system: &mut System<impl Reentry>, name: Span) -> Result<()> {
     load_next(system, &name)
 }
 
+/// Fits 32K if a file that ends at `end` needs it, and moves RAMTOP and the stack up as its owner would have.
+fn grow_ram_for(system: &mut System<impl Reentry>, end: u16) {
+    const MORE: u16 = 16 * 1024;
+    let (settings, store) = (&mut system.settings, &mut system.store);
+    let may_grow = settings.ram_may_grow && settings.ram_k == 16 && !system.schedule.frames.is_running_code();
+    if may_grow && store.stack < 2 * MORE && (store.stack..store.stack + MORE).contains(&end) {
+        settings.ram_k = 32;
+        store.machine.memory.fit_32k();
+        store.machine.memory.copy(store.stack, store.stack + MORE, usize::from(2 * MORE - store.stack));
+        store.stack += MORE;
+        [RAMTOP, ERR_SP].into_iter().for_each(|pointer| store.set(pointer, store.get(pointer).wrapping_add(MORE)));
+    }
+}
+
 pub fn load_next(system: &mut System<impl Reentry>, name: &str) -> Result<()> {
     system.host.search_tape();
     let image = system.next_block(name)?;
     let e_line = usize::from(E_LINE.0 - VERSN.0);
     let end = image.get(e_line..e_line + 2).map_or(0, |bytes| u16::from_le_bytes([bytes[0], bytes[1]]));
+    grow_ram_for(system, end);
     if !(PROGRAM..system.store.stack).contains(&end) {
         return Err(Report::OutOfMemory.into());
     }
