@@ -23,12 +23,20 @@ impl<R: Reentry> System<R> {
     pub(crate) fn call_host<T>(&mut self, typed: bool, call: impl FnOnce(&mut dyn Host, &mut Context) -> T) -> T {
         self.update_frames();
         let answer = self.schedule.call_host(&mut *self.host, &mut self.store.machine, self.run.position(), call);
-        if let Some(pressed) = self.schedule.take_key_change(&self.store.machine) {
-            super::scan_keyboard(&mut self.store, pressed, typed);
+        // Code that keeps the ROM's interrupt away may have other uses for the system variables.
+        if !self.schedule.frames.is_running_code() || self.schedule.frames.rom_counts(&self.store.machine) {
+            self.note_keys(typed);
         }
         self.store.note_writes();
         self.set_alarms();
         answer
+    }
+
+    /// Does what the ROM's interrupt does about any keys that have moved.
+    pub fn note_keys(&mut self, typed: bool) {
+        if let Some(pressed) = self.schedule.take_key_change(&self.store.machine) {
+            super::scan_keyboard(&mut self.store, pressed, typed);
+        }
     }
 
     pub fn set_alarms(&mut self) {

@@ -82,6 +82,9 @@ fn call_function(basic: &mut Evaluator, address: u16) -> Result<Number> {
     }
     basic.store.machine.cpu.pc = address;
     run_code(basic, Some(rom.after_usr))?;
+    if is_outermost {
+        basic.note_keys(true);
+    }
     let moved = basic.store.stack.wrapping_add(basic.store.machine.cpu.sp.wrapping_sub(top));
     if !is_outermost {
         basic.store.machine.cpu.sp = callers;

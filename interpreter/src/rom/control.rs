@@ -9,6 +9,7 @@ use sinclair_language::rom::Control;
 use super::run::unwind;
 use super::{is_zx81, jump, poke_word, stack};
 use crate::eval::Evaluator;
+use crate::firmware::spectrum::basic128;
 use crate::firmware::{Reentry, System, spectrum, zx81};
 use crate::host::Warning;
 use crate::stop::{Result, Stop};
@@ -71,6 +72,7 @@ fn new(basic: &mut Evaluator) -> Result<()> {
         return restart_zx81(basic, basic.store.get(basic.store.map.ramtop));
     }
     warn_of_reset(basic);
+    basic128::leave(&mut basic.store);
     spectrum::start::new(basic).and(Err(Stop::Restart))
 }
 

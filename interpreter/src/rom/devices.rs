@@ -1,14 +1,16 @@
 //! The Spectrum's and TS2068's interrupt, keyboard, loudspeaker and printer.
 
-use sinclair_language::layout::spectrum::{CAPS_LOCK, DISPLAY_FILE, LAST_K};
+use sinclair_language::layout::spectrum::{CAPS_LOCK, DISPLAY_FILE, IN_INPUT, LAST_K};
 use sinclair_language::rom::{Device, Keyboard};
+use sinclair_machine::Cpu;
 
 use super::printing::return_input;
 use super::{return_a, return_flags, return_hl, stack};
 use crate::firmware::spectrum::display::LEFT_COLUMN;
-use crate::firmware::spectrum::keyboard::{self, Mode, NO_KEY, Scan};
-use crate::firmware::spectrum::{self, beeper, colour, printer, quirks};
+use crate::firmware::spectrum::keyboard::{self, CAPS_SHIFT, Mode, NO_KEY, Scan};
+use crate::firmware::spectrum::{self, beeper, colour, editor, printer, quirks};
 use crate::firmware::{Reentry, System};
+use crate::host::Prompt;
 use crate::stop::Result;
 use crate::store::Store;
 
@@ -26,6 +28,11 @@ pub(super) fn call_keyboard(store: &mut Store, routine: Keyboard) -> Result<()> 
             return_input(store, None)
         }
         Keyboard::BreakKey => return_flags(store, !store.is_break_down(), false),
+        Keyboard::BreakKeyPlus10 => {
+            let is_shifted =
+                keyboard::scan(store).is_some_and(|scan| scan.shift == CAPS_SHIFT || scan.key == CAPS_SHIFT);
+            return_flags(store, !(store.cpu().flag(Cpu::ZERO) && is_shifted), store.cpu().flag(Cpu::ZERO))
+        }
     }
 }
 
@@ -34,8 +41,13 @@ pub(super) fn call_device(system: &mut System<impl Reentry>, routine: Device) ->
     match routine {
         Device::MaskInt | Device::MaskIntInExrom => interrupt(system),
         Device::MaskIntPlus2 => interrupt_after_pushes(system),
-        Device::Keyboard => Ok(()),
+        Device::Keyboard => {
+            system.note_keys(true);
+            Ok(())
+        }
         Device::WaitKey | Device::WaitKey1 => wait_for_key(system),
+        Device::Editor => editor::edit(system, if system.store.get(IN_INPUT) { Prompt::Text } else { Prompt::Command }),
+        Device::ClearSp => editor::replace(&mut system.store, &[]),
         Device::Pause1 => pause(system),
         Device::Pause => stack::pop_whole(&mut system.store).and_then(|_| pause(system)),
         Device::Beeper => tone(system),
@@ -97,6 +109,7 @@ pub(super) fn enable_interrupts(system: &mut System<impl Reentry>) -> Result<()>
 
 fn interrupt(system: &mut System<impl Reentry>) -> Result<()> {
     spectrum::count_frames(&mut system.store, 1);
+    system.note_keys(true);
     enable_interrupts(system)
 }
 

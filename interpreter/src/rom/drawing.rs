@@ -24,6 +24,11 @@ pub(super) fn call(basic: &mut Evaluator, routine: Drawing) -> Result<()> {
             any_pixel(&mut basic.store)
         }
         Drawing::PixelAddPlus6 | Drawing::PixelAddPlus7 => any_pixel(&mut basic.store),
+        Drawing::PixelAddPlus12 => {
+            let third = (u8::from(cpu.flag(Cpu::CARRY)) << 7 | cpu.a() >> 1) & 0xF8;
+            let byte = u16::from_be_bytes([third | cpu.b() & 7, (cpu.b() & 0x38) << 2 | cpu.c() >> 3]);
+            return_pixel(&mut basic.store, byte, cpu.b())
+        }
         Drawing::PlotSub => plot(&mut basic.store),
         Drawing::PlotBc => plot(&mut basic.store).map(|()| colour::start_temporary(&mut basic.store)),
         Drawing::Plot => stack::signed_pair(&mut basic.store)

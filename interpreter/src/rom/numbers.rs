@@ -45,6 +45,16 @@ pub(super) fn call(store: &mut Store, routine: Numbers) -> Result<()> {
             let [low, high] = signed(cpu.de, cpu.c()).to_le_bytes();
             write(store, cpu.hl, Number::from_bytes([0, cpu.c(), low, high, 0]))
         }
+        Numbers::AdditionEnd => {
+            store.machine.poke(cpu.hl.wrapping_add(1), cpu.e());
+            store.machine.poke(cpu.hl.wrapping_add(2), cpu.d());
+            leave_sign_byte(store);
+            Ok(())
+        }
+        Numbers::AddnOflw => {
+            leave_sign_byte(store);
+            call_in_place(store, InPlace::FullAddn)
+        }
         Numbers::TestZero => {
             let is_zero = math.is_zero(read(store, cpu.hl));
             return_flags(store, is_zero, is_zero)
@@ -80,6 +90,7 @@ pub(super) fn call_in_place(store: &mut Store, routine: InPlace) -> Result<()> {
         InPlace::Divide => binary(Operator::Divide)?,
         InPlace::Or => binary(Operator::Or)?,
         InPlace::And => binary(Operator::And)?,
+        InPlace::FullAddn => math.add(math.restack(first), math.restack(read(store, de)))?,
         InPlace::Exchange => {
             let second = read(store, de);
             (store.machine.cpu.de, store.machine.cpu.hl) = (de.wrapping_add(LENGTH), hl.wrapping_add(LENGTH));
@@ -99,6 +110,12 @@ pub(super) fn call_in_place(store: &mut Store, routine: InPlace) -> Result<()> {
         }
     };
     write(store, hl, result)
+}
+
+/// Points HL and DE at the two numbers again, for compiled code that has added small integers by itself.
+fn leave_sign_byte(store: &mut Store) {
+    store.machine.cpu.hl = store.cpu().hl.wrapping_sub(1);
+    store.machine.cpu.de = store.machine.pop();
 }
 
 pub(super) fn read(store: &mut Store, address: u16) -> Number {

@@ -31,6 +31,8 @@ pub(super) fn call(basic: &mut Evaluator, routine: Printing) -> Result<()> {
         Printing::PoSave => placed(basic, put_a),
         Printing::OutCode => channels::put(basic, cpu.a().wrapping_add(b'0')),
         Printing::PrintCr => channels::put(basic, codes::ENTER),
+        Printing::PrAt => stack::signed_pair(&mut basic.store)
+            .and_then(|()| channels::put_all(basic, &[codes::AT, basic.store.cpu().c(), basic.store.cpu().b()])),
         Printing::PrString => put_string(basic),
         Printing::PoMsg => placed(basic, put_message),
         Printing::PoTokens => placed(basic, |basic| print::keyword(basic, cpu.a().wrapping_add(codes::FIRST_TOKEN))),
@@ -59,8 +61,8 @@ pub(super) fn call(basic: &mut Evaluator, routine: Printing) -> Result<()> {
             change_output(&mut basic.store)
         }
         Printing::PoAble => print_character(basic),
-        Printing::PoAny if cpu.a() >= FIRST_BLOCK => draw_graphic(basic),
-        Printing::PoAny | Printing::PoChar => draw_from(basic, CHARS, cpu.a()),
+        Printing::PoAny | Printing::PoTAndUdg if cpu.a() >= FIRST_BLOCK => draw_graphic(basic),
+        Printing::PoAny | Printing::PoTAndUdg | Printing::PoChar => draw_from(basic, CHARS, cpu.a()),
         Printing::OutFlash => list::flash(basic, cpu.a()),
         Printing::PrAll => draw_shape(basic),
         Printing::PrAllPlus26 => draw_anywhere(basic),
@@ -91,6 +93,15 @@ pub(super) fn call(basic: &mut Evaluator, routine: Printing) -> Result<()> {
         }
         Printing::PoStore => store_position(&mut basic.store),
         Printing::ClSet => move_to(&mut basic.store),
+        Printing::ClSetPlus16 => {
+            let line = cpu.a().wrapping_add(basic.store.get(DF_SZ)).wrapping_sub(TOP_LINE);
+            basic.store.machine.cpu.hl = display::line_address(line);
+            call(basic, Printing::ClSet2)
+        }
+        Printing::ClSet2 => {
+            basic.store.machine.cpu.hl = cpu.hl.wrapping_add(LEFT_COLUMN.wrapping_sub(cpu.c()).into());
+            store_position(&mut basic.store)
+        }
         Printing::ClAddr => return_hl(&mut basic.store, display::line_address(cpu.b())),
         Printing::ClAddrPlus3 => return_hl(&mut basic.store, display::line_address(TOP_LINE.wrapping_sub(cpu.a()))),
         Printing::Cls => clear(basic, display::clear),

@@ -39,7 +39,7 @@ pub(super) fn call(system: &mut System<impl Reentry>, routine: Tape) -> Result<(
             3 => transfer_file(system, Keyword::Merge),
             _ => transfer_file(system, Keyword::Load),
         },
-        Tape::LdBytes => load(system, cpu.af),
+        Tape::LdBytes => load(system, starting_af(&cpu)),
         Tape::LdBytesPlus12 => load(system, cpu.af_alt),
         Tape::LdBlock => load_or_fail(system),
         Tape::SaLdRet => {
@@ -106,16 +106,31 @@ fn transfer_file(system: &mut System<impl Reentry>, keyword: Keyword) -> Result<
 }
 
 fn load_or_fail(system: &mut System<impl Reentry>) -> Result<()> {
-    load(system, system.store.cpu().af)?;
+    load(system, starting_af(system.store.cpu()))?;
     if system.store.cpu().flag(Cpu::CARRY) { Ok(()) } else { Err(Report::TapeLoadingError.into()) }
 }
 
+/// Gives AF as LD-BYTES keeps it, with zero only if D is 255.
+fn starting_af(cpu: &Cpu) -> u16 {
+    if cpu.d() == u8::MAX { cpu.af | u16::from(Cpu::ZERO) } else { cpu.af & !u16::from(Cpu::ZERO) }
+}
+
+/// Copiers ask for more than any block has, and set zero so that its flag is loaded as data. IX, DE and H then tell
+/// them how long it was, and whether it was sound.
 fn load(system: &mut System<impl Reentry>, af: u16) -> Result<()> {
-    let [flag, flags] = af.to_be_bytes();
+    let [mut flag, flags] = af.to_be_bytes();
     system.host.search_tape();
-    let (block, place) = (system.next_block("")?, take_place(&mut system.store));
-    let is_right = loading::transfer(system, &block, flag, place, flags & Cpu::CARRY != 0);
-    system.store.machine.cpu.af = is_right.into();
+    let (mut block, Cpu { ix, de, .. }) = (system.next_block("")?, system.store.cpu().clone());
+    if flags & Cpu::ZERO != 0 {
+        flag = 0;
+        block.insert(0, flag);
+    }
+    let is_right = loading::transfer(system, &block, flag, Span { address: ix, length: de }, flags & Cpu::CARRY != 0);
+    let read = if block.first() == Some(&flag) { block.len().min(usize::from(de) + 2) } else { block.len().min(1) };
+    let stored = read.saturating_sub(1).min(de.into()) as u16;
+    let cpu = &mut system.store.machine.cpu;
+    (cpu.af, cpu.ix, cpu.de) = (is_right.into(), ix.wrapping_add(stored), de - stored);
+    cpu.set_h(tape::checksum(&block[..read]));
     system.wait(system.store.model().frame_length())?;
     enable_interrupts(system)
 }

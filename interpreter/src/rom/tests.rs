@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use sinclair_language::layout::tape;
+use sinclair_language::media::Tape;
 use sinclair_language::profile::Profile;
 use sinclair_language::rom::EXROM;
 use sinclair_machine::{Family, Model};
@@ -106,6 +107,43 @@ fn code_loads_a_file_by_its_header() {
     interpreter.basic.schedule.tape.blocks = [tape::block(0, &header), tape::block(255, &[77])].into();
     assert_eq!(run(&mut interpreter, 5.0), End::Report);
     assert_eq!(interpreter.screen()[1..3], ["Bytes: x", "77"]);
+}
+
+#[test]
+fn a_copier_learns_the_length_of_a_block_and_gets_its_flag() {
+    // LD IX,40000 / LD DE,1000 / XOR A / SCF / EX AF,AF' / CALL LD-BYTES+12 / LD (40010),HL / LD B,D / LD C,E / RET
+    let code =
+        [0xDD, 0x21, 0x40, 0x9C, 0x11, 0xE8, 3, 0xAF, 0x37, 0x08, CALL, 0x62, 5, 0x22, 0x4A, 0x9C, 0x42, 0x4B, 0xC9];
+    let listing = "10 PRINT 1000-USR 30000;\" \";PEEK 40000;\" \";PEEK 40001;\" \";PEEK 40011";
+    for (block, row) in [(tape::block(9, &[77]), "3 9 77 0"), (vec![9, 77, 0], "3 9 77 68")] {
+        let mut interpreter = switch_on(Model::Zx48, listing, "", &code);
+        interpreter.basic.schedule.tape.blocks = [block].into();
+        assert_eq!((run(&mut interpreter, 5.0), &*interpreter.screen()[0]), (End::Report, row));
+    }
+}
+
+#[test]
+fn a_key_leaves_the_system_variables_alone_while_interrupts_are_off() {
+    // DI / wait: XOR A / IN A,(254) / RRA / JR C,wait / LD BC,(LAST_K) / LD B,0 / EI / RET
+    let code = [0xF3, 0xAF, 0xDB, 0xFE, 0x1F, 0x38, 0xFA, 0xED, 0x4B, 0x08, 0x5C, 0x06, 0, 0xFB, 0xC9];
+    let listing = "10 POKE 23560,1: PRINT USR 30000;\" \";PEEK 23560";
+    assert_eq!(top_row(Model::Zx48, listing, "at 1 down a", &code), "1 97");
+}
+
+#[test]
+fn a_zx81_gets_32k_for_a_file_that_needs_it() {
+    let listing = "10 LET A$(20000)=\"X\"\n20 PRINT A$(20000);PEEK 16389;\" \";PEEK 49152=PEEK 16384\n";
+    let lines = Program::from_text(listing, Some(Model::Zx81)).unwrap();
+    // This is DIM A$(20000).
+    let array = [&[0xC6, 0x23, 0x4E, 1, 0x20, 0x4E][..], &[0; 20000]].concat();
+    let mut program = Program::from_memory(Model::Zx81, lines.bytes(), &array);
+    program.set_autostart(Some(10));
+    for (ram_may_grow, row) in [(true, "X192 1"), (false, "")] {
+        let mut interpreter =
+            Interpreter::new(&Settings { ram_may_grow, ..Settings::new(Model::Zx81) }, Script::default());
+        interpreter.start(&Content::Tape(Tape::from_program(&program))).unwrap();
+        assert_eq!((run(&mut interpreter, 5.0), &*interpreter.screen()[0]), (End::Report, row));
+    }
 }
 
 #[test]

@@ -34,7 +34,7 @@ impl Frames {
     }
 
     /// Says whether the ROM's own interrupt routine is running by itself.
-    fn rom_counts(&self, machine: &Machine) -> bool {
+    pub fn rom_counts(&self, machine: &Machine) -> bool {
         match machine.model().family() {
             Family::Zx81 => true,
             Family::Spectrum => machine.cpu.im != 2 && (machine.cpu.iff1 || !self.is_running_code()),

@@ -16,6 +16,7 @@ routines! {
         "The same, with LAST_K whether or not it is new. `POKE 23736,181` makes SAVE start at once.";
     CapsLock "KEY-M-CL+2" { zx48: 0x10DD, ts2068: 0x0C43 } time: 80, "Switches CAPS LOCK on or off: `USR 4317`.";
     BreakKey "BREAK-KEY" { zx48: 0x1F54, ts2068: 0x2009 } time: 45, "No carry if BREAK is down.";
+    BreakKeyPlus10 "BREAK-KEY+10" { ts2068: 0x2013 } time: 30, "No carry if zero is set and CAPS SHIFT is down.";
 }
 
 routines! {
@@ -26,10 +27,13 @@ routines! {
     MaskIntPlus2 "MASK-INT+2" { zx48: 0x003A, ts2068: 0x003A } time: 860,
         "The same, for a handler that has pushed AF and HL.";
     Keyboard "KEYBOARD" { zx48: 0x02BF, ts2068: 0x02E1 } time: 700,
-        "Keeps LAST_K up to date, which here happens whenever a key moves.";
+        "Brings LAST_K up to date.";
     WaitKey "WAIT-KEY" { zx48: 0x15D4, ts2068: 0x11CF } time: 200,
         "Waits for a byte from the current channel, and gives it in A.";
     WaitKey1 "WAIT-KEY1" { zx48: 0x15DE, ts2068: 0x11D9 } time: 150, "The same.";
+    Editor "EDITOR" { zx48: 0x0F2C, ts2068: 0x0A82 } time: 200,
+        "Takes typing until ENTER, into the edit line or, with bit 5 of FLAGX set, into the work space.";
+    ClearSp "CLEAR-SP" { zx48: 0x1097, ts2068: 0x0BFD } time: 300, "Empties what EDITOR works on.";
     Pause1 "PAUSE-1" { zx48: 0x1F3D, ts2068: 0x1FF2 } time: 0, "PAUSE BC.";
     Pause "PAUSE" { zx48: 0x1F3A, ts2068: 0x1FEB } time: 1050, "The same, with the number from the calculator stack.";
     Beeper "BEEPER" { zx48: 0x03B5, ts2068: 0x03F3 } time: 130,
@@ -61,9 +65,10 @@ routines! {
         "Finds the file whose header is at IX, for the address in HL. T_ADDR is 1 to load it, 2 to verify or 3 to merge.";
     SaAll "SA-ALL" { zx48: 0x075A, ts2068: EXROM + 0x04C9 } time: 0, "The same, or SA-CONTRL if T_ADDR is 0.";
     LdBytes "LD-BYTES" { zx48: 0x0556, ts2068: EXROM + 0x00FC } time: 0,
-        "Loads the next block, with flag A, to the DE bytes at IX; with no carry, verifies it. Carry if it is right.";
+        "Loads the next block, with flag A, to the DE bytes at IX; with no carry, verifies it. Carry if it is right. \
+        IX and DE move on by the bytes read, and H is their checksum.";
     LdBytesPlus12 "LD-BYTES+12" { zx48: 0x0562, ts2068: EXROM + 0x0108 } time: 0,
-        "The same, with A and the carry in AF'.";
+        "The same, with A and the carry in AF'. With zero there, the flag is loaded as data.";
     LdBlock "LD-BLOCK" { zx48: 0x0802, ts2068: EXROM + 0x05C6 } time: 30, "LD-BYTES, with report R unless the block is right.";
     SaLdRet "SA/LD-RET" { zx48: 0x053F, ts2068: EXROM + 0x00E5 } time: 100, "Puts back the border and enables interrupts.";
 }

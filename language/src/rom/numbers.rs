@@ -16,6 +16,9 @@ routines! {
     IntFetch "INT-FETCH" { zx48: 0x2D7F, ts2068: 0x313D } time: 75,
         "DE = the size of the small integer at HL, and C = its sign byte. HL moves on by 3.";
     IntStore "INT-STORE" { zx48: 0x2D8E, ts2068: 0x314C } time: 130, "Writes such a DE and C as a small integer at HL.";
+    AdditionEnd "addition+31" { zx48: 0x3033 } time: 70,
+        "Writes DE after the sign byte at HL. Then HL points at that number, and DE is popped.";
+    AddnOflw "ADDN-OFLW" { zx48: 0x303C } time: 20, "Moves HL back by one, pops DE, and goes on as FULL-ADDN.";
     TestZero "TEST-ZERO" { zx48: 0x34E9, ts2068: 0x3904 } time: 120, "Carry if the number at HL is 0.";
     Fp01 "FP-0/1" { zx48: 0x350B, ts2068: 0x3926 } time: 110, "Writes the carry at HL, as the number 0 or 1.";
     LocMem "LOC-MEM" { zx81: 0x1A3C, zx48: 0x3406, ts2068: 0x37C5 } time: 50, "BC = 5 * A, which is added to HL.";
@@ -36,6 +39,7 @@ routines! {
     Divide "division" { zx81: 0x1882, zx48: 0x31AF, ts2068: 0x356E } time: 6800, "The same, dividing.";
     Or "or" { zx81: 0x1AED, zx48: 0x351B, ts2068: 0x3936 } time: 100, "The same, with OR.";
     And "no-&-no" { zx81: 0x1AF3, zx48: 0x3524, ts2068: 0x393F } time: 100, "The same, with AND.";
+    FullAddn "FULL-ADDN" { zx48: 0x303E } time: 1500, "The same, adding even small integers in floating-point form.";
     Exchange "exchange" { zx81: 0x1A72, zx48: 0x343C, ts2068: 0x37FB } time: 300,
         "Swaps the two numbers. HL and DE move on by 5.";
     Negate "negate" { zx81: 0x1AA0, zx48: 0x346E, ts2068: 0x382D } time: 150, "Negates the number at HL.";

@@ -17,6 +17,8 @@ routines! {
     PoSave "PO-SAVE" { zx48: 0x0C3B, ts2068: 0x0776 } time: 50, "The same, but BC is the print position.";
     OutCode "OUT-CODE" { zx48: 0x15EF, ts2068: 0x11EA } time: 10, "Sends A as a digit.";
     PrintCr "PRINT-CR" { zx48: 0x1FF5, ts2068: 0x2194 } time: 60, "Sends ENTER.";
+    PrAt "PR-ITEM-1+11" { zx48: 0x2007, ts2068: 0x21A6 } time: 100,
+        "Sends AT, with the row and column from the calculator stack.";
     PrString "PR-STRING" { zx48: 0x203C, ts2068: 0x21DB } time: 0, "Sends the BC bytes at DE. DE is after them.";
     PoMsg "PO-MSG" { zx48: 0x0C0A, ts2068: 0x073F } time: 150,
         "Sends message A from the table at DE. Each ends with bit 7 set, and so does a byte before them.";
@@ -45,6 +47,7 @@ routines! {
     PoAble "PO-ABLE" { zx48: 0x0AD9, ts2068: 0x05F0 } time: 0, "Prints the character in A at the print position.";
     PoAny "PO-ANY" { zx48: 0x0B24, ts2068: 0x0659 } time: 0,
         "Draws the character in A at position BC and address HL, and moves those on.";
+    PoTAndUdg "PO-T&UDG" { zx48: 0x0B52, ts2068: 0x0687 } time: 0, "The same, for a user-defined graphic or a keyword.";
     PoChar "PO-CHAR" { zx48: 0x0B65, ts2068: 0x069A } time: 0, "The same, taking any code from the font.";
     OutFlash "OUT-FLASH" { zx48: 0x18C1, ts2068: 0x160D } time: 200, "Prints the character in A flashing.";
     PrAll "PR-ALL" { zx48: 0x0B7F, ts2068: 0x06B4 } time: 0,
@@ -66,6 +69,9 @@ routines! {
     PoStore "PO-STORE" { zx48: 0x0ADC, ts2068: 0x05F3 } time: 100, "Makes those the print position.";
     ClSet "CL-SET" { zx48: 0x0DD9, ts2068: 0x0914 } time: 330,
         "Moves the print position to line B, from 24 down, and column C, from 33 down.";
+    ClSetPlus16 "CL-SET+16" { zx48: 0x0DE9, ts2068: 0x0924 } time: 280,
+        "The same, with the address of the lower screen's line A, whichever screen is in use.";
+    ClSet2 "CL-SET-2" { zx48: 0x0DF4, ts2068: 0x092F } time: 130, "The same, for a line that starts at HL.";
     ClAddr "CL-ADDR" { zx48: 0x0E9B, ts2068: 0x09D6 } time: 70, "HL = the address of line B.";
     ClAddrPlus3 "CL-ADDR+3" { zx48: 0x0E9E, ts2068: 0x09D9 } time: 60,
         "HL = the address of row A, counted from the top.";
@@ -109,6 +115,8 @@ routines! {
     PixelAddPlus6 "PIXEL-ADD+6" { zx48: 0x22B0, ts2068: 0x2609 } time: 110,
         "The same for the row A pixels from the top, down to 191.";
     PixelAddPlus7 "PIXEL-ADD+7" { zx48: 0x22B1, ts2068: 0x260A } time: 105, "The same, with that row in both A and B.";
+    PixelAddPlus12 "PIXEL-ADD+12" { zx48: 0x22B6, ts2068: 0x260F } time: 85,
+        "The same for row B of a screen that lies anywhere. A and the carry, rotated right, give the top five bits of H.";
     PlotSub "PLOT-SUB" { zx48: 0x22E5, ts2068: 0x263E } time: 0, "Plots x = C, y = B in the temporary colours.";
     PlotBc "PLOT-BC" { zx48: 0x22DF, ts2068: 0x2638 } time: 30, "The same, then TEMPS.";
     Plot "PLOT" { zx48: 0x22DC, ts2068: 0x2635 } time: 2300, "The same, with x and y from the calculator stack.";

@@ -49,7 +49,7 @@ pub(crate) fn new(system: &mut System<impl Reentry>) -> Result<()> {
     system.store.machine.memory.slice_mut(first, length).fill(0);
     spared.into_iter().for_each(|(variable, value)| system.store.set(variable, value));
     system.store.machine.output(ULA_PORT, WHITE);
-    (system.store.machine.cpu.im, system.store.machine.cpu.i) = (1, 0x3F);
+    (system.store.machine.cpu.im, system.store.machine.cpu.i) = (1, if is_128 { 0 } else { 0x3F });
     if quirks(&system.store).has_timex_basic {
         timex::start(&mut system.store);
     }
@@ -76,7 +76,7 @@ pub(crate) fn new(system: &mut System<impl Reentry>) -> Result<()> {
 pub(crate) fn reset_screen(system: &mut System<impl Reentry>) -> Result<()> {
     [ATTR_P, ATTR_T, BORDCR].into_iter().for_each(|colours| system.store.set(colours, BLACK_ON_WHITE));
     system.store.set(REPDEL, 35);
-    system.store.set(REPPER, 5);
+    system.store.set(REPPER, if basic128::is_active(&system.store) { 2 } else { 5 });
     [KSTATE.byte(0), KSTATE.byte(4)].into_iter().for_each(|set| system.store.set(set, NO_KEY));
     system.store.set(PRINTER_IN_USE, true);
     printer::clear_buffer(&mut system.store);

@@ -39,7 +39,7 @@ pub(crate) fn statement_overhead(store: &Store) -> u32 {
 pub(super) fn power_on(store: &mut Store) {
     let Some(paging) = store.machine.paging() else { return };
     if paging.has(Paging::BASIC_ROM) {
-        return store.set(RAMRST, 0);
+        return leave(store);
     }
     store.machine.page(Paging(Paging::BASIC_ROM));
     store.machine.memory.slice_mut(PRINTER_BUFFER, (KSTATE.0 - PRINTER_BUFFER).into()).fill(0);
@@ -49,9 +49,15 @@ pub(super) fn power_on(store: &mut Store) {
     ram_disk::format(store);
 }
 
+/// Gives up 128 BASIC, for a restart or a NEW that is made in the ROM of 48 BASIC.
+pub(crate) fn leave(store: &mut Store) {
+    store.set(RAMRST, 0);
+}
+
 /// Does its part of NEW, which leaves the RAM disk as it is.
 pub(super) fn new(store: &mut Store) {
     store.set(KEYWORDS_OF_128, true);
+    store.set(FLAGS3, 1);
     store.set(RNFIRST, 10);
     store.set(RNSTEP, 10);
     serial::start(store);
