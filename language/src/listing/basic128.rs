@@ -2,7 +2,7 @@
 
 use sinclair_machine::{AY_DATA_128, AY_SELECT_128, Family, Model, Paging};
 
-use super::pieces::{Kind, Piece, spelling, words};
+use super::pieces::{Kind, Piece, spelling, words, words_that_run};
 use super::program::Program;
 use crate::keyword::Keyword::{self, *};
 use crate::layout::spectrum::BANKM;
@@ -60,7 +60,7 @@ fn uses_hardware(body: &[u8]) -> bool {
 /// Says whether any word of a line is wanted, given the kind of the word before it.
 fn has_pair(body: &[u8], mut is_wanted: impl FnMut(Kind, &Piece) -> bool) -> bool {
     let mut before = Kind::Blank;
-    words(MODEL, body).any(|word| is_wanted(std::mem::replace(&mut before, word.kind), &word))
+    words_that_run(MODEL, body).any(|word| is_wanted(std::mem::replace(&mut before, word.kind), &word))
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use sinclair_machine::{Family, Model, PerModel};
 use super::attempt::Attempt;
 use super::basic128::needs_128;
 use super::notation::Notation;
-use super::pieces::{Kind, spelling, words};
+use super::pieces::{Kind, spelling, words, words_that_run};
 use super::program::Program;
 use super::tokens::{Freedom, Tokenizer};
 use super::{glyphs, is_valid, shape};
@@ -134,10 +134,10 @@ pub fn needs_timex(program: &Program) -> bool {
     program.model().family() == Family::Spectrum && (has_keyword || has_address) && !clears_too_low_for_timex(program)
 }
 
-/// Says whether a line has one of the TS2068's own keywords, before any ENTER that machine code hides behind.
+/// Says whether a line has one of the TS2068's own keywords.
 fn has_timex_word(body: &[u8]) -> bool {
     let mut before = Kind::Symbol(b':');
-    words(Model::Ts2068, body).take_while(|word| body[word.range.start] != b'\r').any(|word| {
+    words_that_run(Model::Ts2068, body).any(|word| {
         match (std::mem::replace(&mut before, word.kind), word.kind) {
             // This is the Spectrum's ©, with which a line of credits may start.
             (_, Kind::Keyword(Keyword::Reset)) => false,

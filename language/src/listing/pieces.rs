@@ -61,6 +61,11 @@ pub(crate) fn unterminated(model: Model, body: &[u8]) -> &[u8] {
     body.strip_suffix(&[charset::newline(model.family())]).unwrap_or(body)
 }
 
+/// Gives the words of a Spectrum's line up to its first ENTER, behind which machine code may hide.
+pub(super) fn words_that_run(model: Model, bytes: &[u8]) -> impl Iterator<Item = Piece> {
+    words(model, bytes).take_while(|word| bytes[word.range.start] != b'\r')
+}
+
 /// Gives the characters of a name or number in ASCII capitals, without blanks.
 pub fn spelling(model: Model, bytes: &[u8]) -> String {
     let (scanner, mut text) = (pieces(model, bytes), String::new());

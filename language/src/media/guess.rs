@@ -70,8 +70,8 @@ mod tests {
 
     #[test]
     fn codes_that_only_look_like_the_timex_keywords_do_not_count() {
-        // These are a line of credits, CLS before a control code, and CLS before machine code that holds FREE.
-        for body in [&b"\x7Fme\r"[..], b"\xFB\x0C\r", b"\xFB\r\x7E\r"] {
+        // These are a line of credits, CLS before a control code, and CLS before machine code that holds FREE and PLAY.
+        for body in [&b"\x7Fme\r"[..], b"\xFB\x0C\r", b"\xFB\r\x7E\xA4\r"] {
             assert_eq!(tape(body, &[]).likely_model(), Model::Zx48, "{body:?}");
         }
         assert_eq!(tape(b"\xF5\x7E\r", &[]).likely_model(), Model::Ts2068);
