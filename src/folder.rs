@@ -21,6 +21,11 @@ pub fn of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Gives a path as a message shows it, without a leading `./`.
+pub fn shown(path: &Path) -> String {
+    path.strip_prefix(".").unwrap_or(path).display().to_string()
+}
+
 impl Folder for HostFolder {
     fn name(&self) -> String {
         self.0.display().to_string()

@@ -3,6 +3,7 @@
 
 use std::io::{self, BufRead, IsTerminal};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -22,6 +23,7 @@ pub struct LineEditor {
     requests: Sender<(Request, Words)>,
     entries: Receiver<Entry>,
     pub words: Words,
+    half_typed: HalfTyped,
     /// Whether a line has been asked for, and has not come.
     is_reading: bool,
     /// The terminal's modes as they were found.
@@ -33,9 +35,11 @@ impl LineEditor {
     pub fn open() -> Result<Self> {
         let mut editor = io::stdin().is_terminal().then(open_editor).transpose()?;
         let ((requests, asked), (answers, entries)) = (channel(), channel());
+        let half_typed = HalfTyped::default();
+        let shared = half_typed.clone();
         std::thread::spawn(move || {
             asked.iter().try_for_each(|(request, words)| match &mut editor {
-                Some(editor) => answers.send(edit(editor, request, words)),
+                Some(editor) => answers.send(edit(editor, request, words, &shared)),
                 None => answers.send(piped_line().map_or(Entry::End, Entry::Line)),
             })
         });
@@ -43,6 +47,7 @@ impl LineEditor {
             requests,
             entries,
             words: Words::default(),
+            half_typed,
             is_reading: false,
             #[cfg(unix)]
             modes: rustix::termios::tcgetattr(io::stdin()).ok(),
@@ -60,7 +65,15 @@ impl LineEditor {
             entry => entry.unwrap_or(Entry::Closed),
         };
         self.is_reading = false;
+        if matches!(entry, Entry::Line(_) | Entry::Cancelled) {
+            self.half_typed.set("");
+        }
         Some(entry)
+    }
+
+    /// Gives the text of a line that has been neither entered nor cancelled.
+    pub fn half_typed(&self) -> String {
+        self.half_typed.0.lock().map(|line| line.clone()).unwrap_or_default()
     }
 
     /// Restores the terminal if the editor is still waiting for a line, which it cannot be told to stop doing.
@@ -87,8 +100,15 @@ fn open_editor() -> Result<Editor<Completion, DefaultHistory>> {
     Ok(Editor::with_config(config.max_history_size(MOST_HISTORY)?.build())?)
 }
 
-fn edit(editor: &mut Editor<Completion, DefaultHistory>, request: Request, words: Words) -> Entry {
-    editor.set_helper(Some(Completion(words)));
+fn edit(
+    editor: &mut Editor<Completion, DefaultHistory>,
+    request: Request,
+    words: Words,
+    half_typed: &HalfTyped,
+) -> Entry {
+    // An answer to INPUT or to a question is not worth keeping.
+    let half_typed = if request.is_remembered { half_typed.clone() } else { HalfTyped::default() };
+    editor.set_helper(Some(Completion { words, half_typed }));
     match editor.readline_with_initial(&output::printable(&request.prompt), (&request.draft.0, &request.draft.1)) {
         Ok(text) => {
             for line in text.split(['\r', '\n']).filter(|_| request.is_remembered) {
@@ -111,7 +131,22 @@ fn piped_line() -> Option<String> {
     Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
 }
 
-struct Completion(Words);
+/// A copy of the line in the editor, which the editor's thread keeps up to date.
+#[derive(Clone, Default)]
+struct HalfTyped(Arc<Mutex<String>>);
+
+impl HalfTyped {
+    fn set(&self, text: &str) {
+        if let Ok(mut line) = self.0.lock() {
+            text.clone_into(&mut line);
+        }
+    }
+}
+
+struct Completion {
+    words: Words,
+    half_typed: HalfTyped,
+}
 
 impl Completer for Completion {
     type Candidate = Pair;
@@ -120,7 +155,7 @@ impl Completer for Completion {
         if Words::wants_file(&line[..cursor]) {
             return FilenameCompleter::new().complete_path(line, cursor);
         }
-        let (start, words) = self.0.candidates(&line[..cursor]);
+        let (start, words) = self.words.candidates(&line[..cursor]);
         let space = if words.len() == 1 { " " } else { "" };
         let pair = |word: &str| Pair { display: word.to_owned(), replacement: format!("{word}{space}") };
         Ok((start, words.into_iter().map(pair).collect()))
@@ -129,6 +164,12 @@ impl Completer for Completion {
 
 impl Hinter for Completion {
     type Hint = String;
+
+    /// There is never a hint, but the editor asks for one after every change to the line.
+    fn hint(&self, line: &str, _: usize, _: &rustyline::Context) -> Option<String> {
+        self.half_typed.set(line);
+        None
+    }
 }
 
 impl Highlighter for Completion {}

@@ -212,6 +212,10 @@ impl Console for Prompt {
         filled.map_or_else(|entry| entry, |()| Entry::Line(self.waiting.pop_front().unwrap_or_default()))
     }
 
+    fn half_typed(&self) -> String {
+        self.editor.half_typed()
+    }
+
     fn ask_for_key(&mut self) -> Option<char> {
         if self.has_keyboard() {
             self.take_keys();

@@ -8,6 +8,7 @@ use sinclair_frontend::setup::Setup;
 use sinclair_frontend::source;
 use sinclair_frontend::work::{Draft, Unsaved};
 
+use crate::folder::shown;
 use crate::{output, write};
 
 const MARK: &str = ".recovered";
@@ -36,7 +37,7 @@ impl Recovery {
         Self { folders: folders.collect(), stem, draft: None, is_due: false, is_written: false, path: None }
     }
 
-    /// Mentions the files that earlier sittings have left. `command` opens one.
+    /// Mentions the files that earlier sessions have left. `command` opens one.
     pub fn offer(&self, command: &str) {
         let is_ours = |name: &str| name.starts_with(&self.stem) && name.ends_with(".bas");
         let entries = self.folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
@@ -54,6 +55,7 @@ impl Recovery {
         match unsaved {
             Unsaved::Draft(draft) => {
                 self.is_due |= self.draft.as_ref().is_none_or(|old| old.program().bytes() != draft.program().bytes());
+                self.is_due |= !draft.half_typed.is_empty();
                 self.draft = Some(draft);
             }
             Unsaved::Nothing => {
@@ -92,8 +94,4 @@ impl Drop for Recovery {
     fn drop(&mut self) {
         self.keep(Unsaved::Lost);
     }
-}
-
-fn shown(path: &Path) -> String {
-    path.strip_prefix(".").unwrap_or(path).display().to_string()
 }

@@ -132,6 +132,22 @@ mod at_a_terminal {
     }
 
     #[test]
+    fn a_half_typed_line_is_kept_as_a_comment() {
+        for (entered, signal) in [("", "TERM"), ("20 CLS\r", "HUP")] {
+            let folder = Folder::with(PROGRAM);
+            let mut pty = Pty::start(&folder, "repl a.bas", &[]);
+            pty.expect("> ");
+            pty.press(&format!("{entered}10 PRINT \"HALF"));
+            pty.expect("> 10 PRINT \"HALF");
+            pty.signal(signal);
+            assert_eq!(pty.finish(), 130);
+            let program = format!("{PROGRAM}{}", entered.replace('\r', "\n"));
+            assert_eq!(folder.text("a.recovered.bas"), format!("{program}# Not yet entered: 10 PRINT \"HALF\n"));
+            Pty::start(&folder, "run a.recovered.bas", &[]).expect("READY");
+        }
+    }
+
+    #[test]
     fn every_way_out_of_the_editor_names_a_recovery_file() {
         for way_out in [F10, "\x03", &format!("{F5}{F10}"), &format!("new\r{F10}")] {
             let folder = Folder::with(PROGRAM);

@@ -18,6 +18,9 @@ pub trait Console: Platform {
     /// Waits for a line. A console that shows the picture goes on showing it meanwhile.
     fn read_line(&mut self, request: Request, machine: &Machine, status: &Status) -> Entry;
 
+    /// Gives what stood at the prompt, not yet entered, when the input ended.
+    fn half_typed(&self) -> String;
+
     /// The program wants a key, and has none. A pipe gives its next line if that is one character, or empty for ENTER.
     /// A keyboard's keys come through [`Platform::exchange`] instead.
     fn ask_for_key(&mut self) -> Option<char>;

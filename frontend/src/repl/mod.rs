@@ -177,8 +177,12 @@ impl Session {
                 }
                 Entry::Cancelled if had_draft => {}
                 Entry::Cancelled => self.hint("Ctrl-D or .quit leaves."),
-                Entry::End => self.leave(),
-                Entry::Closed => break,
+                Entry::End if self.console().half_typed().is_empty() => self.leave(),
+                // Ctrl-D ends only an empty line, so a terminal that ends in the middle of one has gone.
+                Entry::End | Entry::Closed => {
+                    self.keep_half_typed();
+                    break;
+                }
             }
         }
         self.console().finish()?;
@@ -262,6 +266,16 @@ impl Session {
     fn keep_unsaved(&mut self) {
         let unsaved = self.interpreter.host().user.work.to_keep(self.interpreter.program());
         self.console().keep(unsaved);
+    }
+
+    /// Hands over the program together with a numbered line that was still being typed.
+    fn keep_half_typed(&mut self) {
+        let (line, program) = (self.console().half_typed(), self.interpreter.program());
+        if line_number(line.trim_start()).is_some() {
+            let mut draft = self.work().draft(program);
+            draft.half_typed = line;
+            self.console().keep(Unsaved::Draft(Box::new(draft)));
+        }
     }
 
     /// A second Ctrl-D leaves too, since a terminal that has gone can give nothing else. That is no leave to lose work.

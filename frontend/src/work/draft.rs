@@ -23,6 +23,8 @@ pub struct Draft {
     pub(super) original: Option<Arc<Original>>,
     pub(super) first_numbers: Option<Arc<BTreeMap<u16, u16>>>,
     pub(super) identity: u64,
+    /// This line was never entered. The text has it as a comment, so that it cannot replace a whole line.
+    pub half_typed: String,
 }
 
 impl Draft {
@@ -38,7 +40,12 @@ impl Draft {
 
     /// Gives the text that was opened, with its changes if that can be done, and otherwise a plain listing.
     pub fn text(&self) -> String {
-        self.edited_original().unwrap_or_else(|| self.plain_text())
+        let mut text = self.edited_original().unwrap_or_else(|| self.plain_text());
+        for row in self.half_typed.lines() {
+            let gap = if text.ends_with('\n') { "" } else { "\n" };
+            text += &format!("{gap}# Not yet entered: {row}\n");
+        }
+        text
     }
 
     /// Gives the program as a listing in our own form.

@@ -84,7 +84,8 @@ impl Work {
     pub fn draft(&self, mut program: Program) -> Draft {
         program.set_autostart(self.state.autostart);
         let original = self.original.clone().filter(|_| self.state.identity == 0);
-        Draft { program, original, first_numbers: self.state.first_numbers.clone(), identity: self.state.identity }
+        let (first_numbers, identity) = (self.state.first_numbers.clone(), self.state.identity);
+        Draft { program, original, first_numbers, identity, half_typed: String::new() }
     }
 
     /// Gives what a platform should keep, while `program` is in the machine.

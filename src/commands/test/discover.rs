@@ -28,7 +28,7 @@ pub struct Scenario {
 
 impl Scenario {
     pub fn name(&self) -> String {
-        shown(&self.base)
+        folder::shown(&self.base)
     }
 
     /// Says whether it has neither a script nor a golden yet.
@@ -39,10 +39,6 @@ impl Scenario {
     pub fn file(&self, extension: &str) -> PathBuf {
         self.base.with_added_extension(extension)
     }
-}
-
-pub fn shown(path: &Path) -> String {
-    path.strip_prefix(".").unwrap_or(path).display().to_string()
 }
 
 /// Gives the scenarios in order of name. With `bare`, a program that has none gets one without a script.

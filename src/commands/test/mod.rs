@@ -17,9 +17,9 @@ use sinclair_frontend::golden::{self, Coverage};
 
 use self::discover::Scenario;
 use self::judge::Verdict;
-use crate::output;
 use crate::write::kind::Kind;
 use crate::write::{self, Outputs};
+use crate::{folder, output};
 
 const EXAMPLES: &str = "\
 game.bas is run with game.script and compared with game.golden. More scenarios are game.NAME.script and
@@ -127,7 +127,7 @@ fn run(args: &Args) -> Result<ExitCode> {
 fn coverage(scenarios: &[Scenario], args: &Args) -> BTreeMap<String, Coverage> {
     let cover = |scenario: &Scenario| {
         let (play, setup) = judge::open(scenario, args).ok()?;
-        Some((discover::shown(scenario.program.as_ref()?), play.cover(setup).ok()?))
+        Some((folder::shown(scenario.program.as_ref()?), play.cover(setup).ok()?))
     };
     let mut files = BTreeMap::<_, Coverage>::new();
     for (file, coverage) in scenarios.par_iter().filter_map(cover).collect::<Vec<_>>() {
