@@ -144,6 +144,14 @@ fn a_program_loads_its_next_part_from_the_disk_folder() {
 }
 
 #[test]
+fn cat_reads_a_listing_in_utf_16() {
+    let folder = Folder::with("# machine: ts2068\n10 CAT \"B.BAS\",10");
+    let text = "\u{feff}10 PRINT \"SECOND\"\r\n";
+    folder.write("b.bas", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert!(folder.sinclair("run a.bas --headless", "").stdout.starts_with("SECOND\n"));
+}
+
+#[test]
 fn the_hint_for_a_missing_driver_is_a_command_that_works() {
     let folder =
         Folder::with("# machine: ts2068\n10 CLEAR 59999: CAT \"DRIVER.BIN\",60000: RANDOMIZE USR 60000: LPRINT \"HI\"");

@@ -61,7 +61,7 @@ pub(crate) fn load(
 }
 
 fn load_program(system: &mut System<impl Reentry>, bytes: &[u8], first_line: Option<u16>) -> Result<Flow> {
-    let from_text = || Program::from_text(str::from_utf8(bytes).ok()?, Some(system.store.model())).ok();
+    let from_text = || Program::from_text(&listing::decode(bytes).ok()?, Some(system.store.model())).ok();
     let tape = Tape::from_tap(bytes).ok().or_else(|| from_text().map(|program| Tape::from_program(&program)));
     let blocks = tape.map(|tape| tape.blocks).unwrap_or_default();
     let [header, data, ..] = blocks.as_slice() else { return Err(Report::TapeLoadingError.into()) };
