@@ -121,7 +121,7 @@ impl MachineOptions {
     }
 
     /// Suits a setup to a user who sits at the machine: it has been on for a while, and the disk takes saves.
-    pub fn attended(&self, mut setup: Setup) -> Setup {
+    pub fn for_live_use(&self, mut setup: Setup) -> Setup {
         setup.settings.frames = self.clock.unwrap_or_else(rand::random);
         setup.disk.save_in_own_folder(self.overwrite);
         setup

@@ -47,7 +47,7 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<ExitCode> {
-    let open = || args.machine.open(&args.file).map(|setup| args.machine.attended(setup));
+    let open = || args.machine.open(&args.file).map(|setup| args.machine.for_live_use(setup));
     // A game can be played in the window only at the real machine's pace.
     let speed = args.speed.or(args.window.then_some(Speed::REAL));
     let live = LiveOptions { speed, scale: args.scale, mute: args.mute || !args.window, ..LiveOptions::default() };

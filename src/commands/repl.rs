@@ -8,7 +8,7 @@ use sinclair_frontend::repl::{Options, Session};
 use sinclair_frontend::setup::Start;
 use sinclair_machine::Model;
 
-use crate::desktop::{self, LiveOptions, Prompt, Sitting};
+use crate::desktop::{self, LiveOptions, PlayRequest, Prompt};
 use crate::setup::MachineOptions;
 use crate::{signals, source};
 
@@ -47,14 +47,14 @@ pub fn execute(args: Args) -> Result<ExitCode> {
     };
     if args.window || args.live.terminal {
         setup.source.iter().for_each(source::tell);
-        let sitting =
-            Sitting { start: Start::Editing, outputs: args.machine.outputs(&args.file), ..Sitting::default() };
-        return desktop::play(setup, &args.machine, &args.live, sitting).map(signals::exit_code);
+        let request =
+            PlayRequest { start: Start::Editing, outputs: args.machine.outputs(&args.file), ..PlayRequest::default() };
+        return desktop::play(setup, &args.machine, &args.live, request).map(signals::exit_code);
     }
     anyhow::ensure!(args.live.record.is_none() && args.live.scale.is_none(), "--record and --scale need --window");
     let prompt = Box::new(Prompt::open(&setup, &args.live, false)?);
     let options = options(&args.machine, &args.live);
-    let is_sound = Session::new(args.machine.attended(setup), prompt, options, Start::Editing)?.converse()?;
+    let is_sound = Session::new(args.machine.for_live_use(setup), prompt, options, Start::Editing)?.converse()?;
     Ok(signals::exit_code((!is_sound).into()))
 }
 

@@ -9,7 +9,7 @@ use sinclair_frontend::header::{self, Header};
 use sinclair_frontend::setup::{Setup, Start};
 use sinclair_interpreter::{Budget, End, Script};
 
-use crate::desktop::{self, LiveOptions, Reloader, Sitting};
+use crate::desktop::{self, LiveOptions, PlayRequest, Reloader};
 use crate::headless::Headless;
 use crate::results::logs::LogOptions;
 use crate::results::{self, ResultFiles, Summary};
@@ -122,8 +122,8 @@ impl RunOptions {
 
 fn play(options: &RunOptions, mut outputs: Outputs, setup: Setup, reloader: Option<Reloader>) -> Result<u8> {
     let (files, logs) = (options.files.claim(&mut outputs)?, options.logs.open(&mut outputs, &setup)?);
-    let sitting = Sitting { start: Start::Running, budget: options.budget(), outputs, files, logs, reloader };
-    desktop::play(setup, &options.machine, &options.live, sitting)
+    let request = PlayRequest { start: Start::Running, budget: options.budget(), outputs, files, logs, reloader };
+    desktop::play(setup, &options.machine, &options.live, request)
 }
 
 fn read_script(path: &Path, machine: &mut MachineOptions) -> Result<(Header, Script)> {

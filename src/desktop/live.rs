@@ -29,7 +29,7 @@ use crate::{output, signals};
 
 /// What a command asks of live play, besides its program and options.
 #[derive(Default)]
-pub struct Sitting {
+pub struct PlayRequest {
     pub start: Start,
     pub budget: Budget,
     pub outputs: Outputs,
@@ -39,15 +39,15 @@ pub struct Sitting {
 }
 
 /// Plays until the user quits or the budget is spent, and gives the exit status.
-pub fn play(setup: Setup, machine: &MachineOptions, options: &LiveOptions, sitting: Sitting) -> Result<u8> {
-    let Sitting { start, budget, mut outputs, mut files, mut logs, reloader } = sitting;
+pub fn play(setup: Setup, machine: &MachineOptions, options: &LiveOptions, request: PlayRequest) -> Result<u8> {
+    let PlayRequest { start, budget, mut outputs, mut files, mut logs, reloader } = request;
     let record = options.record.as_ref().map(|path| outputs.claim(path, Kind::Recording)).transpose()?;
     signals::catch()?;
     let (recovery, capture) = (Recovery::new(&setup), files.capture()?);
     let desktop =
         Desktop { screen: None, speaker: Speaker::new(options.mute), capture, recovery, reloader, failure: None };
     let how = Options { start, speed: options.speed.unwrap_or_default(), records: record.is_some() };
-    let mut session = Session::new(machine.attended(setup), desktop, how)?;
+    let mut session = Session::new(machine.for_live_use(setup), desktop, how)?;
     session.platform().screen = Some(open_screen(options)?);
     session.platform().recovery.offer("sinclair repl --window");
     let end = loop {
@@ -59,7 +59,7 @@ pub fn play(setup: Setup, machine: &MachineOptions, options: &LiveOptions, sitti
         let Exit::Ended(end) = exit else {
             // While a watched file has a mistake, the last program that could run goes on.
             let reloaded = session.platform().reloader.as_mut().map(Reloader::open);
-            if let Some(setup) = reloaded.map_or(Some(session.setup.clone()), |it| Some(machine.attended(it?))) {
+            if let Some(setup) = reloaded.map_or(Some(session.setup.clone()), |it| Some(machine.for_live_use(it?))) {
                 session.restart(setup)?;
                 session.platform().capture.suspend();
             }

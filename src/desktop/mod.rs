@@ -22,7 +22,7 @@ use sinclair_frontend::pace::Speed;
 use sinclair_frontend::platform::{Event, Status};
 use sinclair_machine::Machine;
 
-pub use self::live::{Sitting, play};
+pub use self::live::{PlayRequest, play};
 pub use self::prompt::Prompt;
 pub use self::reload::Reloader;
 

@@ -3,7 +3,7 @@
 use sinclair_frontend::picture::PNG_SIGNATURE;
 use sinclair_frontend::platform::SAMPLE_RATE;
 use sinclair_interpreter::Tape;
-use sinclair_machine::{Family, Model};
+use sinclair_machine::Family;
 
 /// The first line of a script that `--record` wrote.
 pub const RECORDED: &str = "# Recorded by sinclair. Delete this line to keep --record from replacing the file.";
@@ -106,10 +106,11 @@ fn is_traced_statement(row: &str) -> bool {
 
 /// The files must have the same names and sorts, and the old tape nothing that could not be read or rebuilt.
 fn holds_the_same_files(old: &[u8], new: &Tape) -> bool {
-    let (read, model): (fn(&[u8]) -> _, _) = match new.family() {
-        Family::Zx81 => (Tape::from_p, Model::Zx81),
-        Family::Spectrum => (Tape::from_tap, Model::Zx48),
+    let read = match new.family() {
+        Family::Zx81 => Tape::from_p,
+        Family::Spectrum => Tape::from_tap,
     };
+    let model = new.family().usual_model();
     let Ok(old) = (if old.starts_with(b"ZXTape!") { Tape::from_tzx(old) } else { read(old) }) else { return false };
     let (old_files, new_files) = (old.files(model), new.files(model));
     let is_whole = old.warnings().is_empty() && old.extras().is_empty() && old.family() == new.family();
@@ -119,7 +120,7 @@ fn holds_the_same_files(old: &[u8], new: &Tape) -> bool {
         && frames(&old) == frames(new)
         && old_files.len() == new_files.len()
         && old_files.iter().zip(&new_files).all(|(old, new)| {
-            let is_named_alike = old.name == new.name || model == Model::Zx81 && old.name.is_none();
+            let is_named_alike = old.name == new.name || model.family() == Family::Zx81 && old.name.is_none();
             is_named_alike && old.program.is_some() == new.program.is_some()
         })
 }

@@ -7,6 +7,16 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system}
 
 use super::{Folder, SINCLAIR, wait_until};
 
+// These are what a terminal sends for the keys.
+pub const ESCAPE: &str = "\x1b";
+pub const CTRL_C: &str = "\x03";
+pub const LEFT: &str = "\x1b[D";
+pub const RIGHT: &str = "\x1b[C";
+pub const F5: &str = "\x1b[15~";
+pub const F6: &str = "\x1b[17~";
+pub const F8: &str = "\x1b[19~";
+pub const F10: &str = "\x1b[21~";
+
 pub struct Pty {
     pub child: Box<dyn Child + Send + Sync>,
     master: Box<dyn MasterPty + Send>,

@@ -5,17 +5,8 @@ use std::time::Duration;
 
 use vt100::Color;
 
-use super::pty::Pty;
+use super::pty::{CTRL_C, ESCAPE, F5, F6, F8, F10, LEFT, Pty, RIGHT};
 use super::{Folder, SLOW_LOOP};
-
-const ESCAPE: &str = "\x1b";
-const CTRL_C: &str = "\x03";
-const LEFT: &str = "\x1b[D";
-const RIGHT: &str = "\x1b[C";
-const F5: &str = "\x1b[15~";
-const F6: &str = "\x1b[17~";
-const F8: &str = "\x1b[19~";
-const F10: &str = "\x1b[21~";
 
 #[test]
 fn a_slow_loop_sees_every_tap_once_and_the_record_replays() {

@@ -90,13 +90,11 @@ fn randomize_is_random_unless_a_seed_or_clock_is_given() {
 
 #[cfg(unix)]
 mod at_a_terminal {
-    use super::super::pty::Pty;
+    use super::super::pty::{F5, F10, Pty};
     use super::super::wait_until;
     use super::*;
 
     const PROGRAM: &str = "# machine: zx81\n# notes\n10 PRINT \"READY\"\n";
-    const F5: &str = "\x1b[15~";
-    const F10: &str = "\x1b[21~";
 
     #[test]
     fn save_asks_about_another_edit_and_control_d_is_no_yes() {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{Cursor, Read, Seek, SeekFrom};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Serialize;
 use sinclair_interpreter::{Severity, Tape};
 use sinclair_language::media::Format;
 
@@ -24,7 +25,7 @@ pub struct Contents {
 }
 
 /// A file, or a member of a zip, that holds no program that can be run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct PassedOver {
     /// This is its name, as in [`Entry::file`].
     pub file: String,

@@ -13,15 +13,13 @@ use super::nodes::{Action, Place, Statement};
 use super::position::Origin;
 use super::{Evaluator, text_cost, with_stack};
 use crate::firmware::spectrum::basic128;
+use crate::firmware::spectrum::commands::COMMAND_LINES;
 use crate::firmware::spectrum::list::LINE_NUMBER_BITS;
 use crate::firmware::spectrum::timex::Trap;
 use crate::host::{End, Reported};
 use crate::stop::{Flow, Result, Stop};
 use crate::store::{Events, Index};
 use crate::{cost, firmware};
-
-/// A line number with its top bit set is the direct command's.
-const COMMAND_LINES: u16 = 0x8000;
 
 /// Where a run goes on from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

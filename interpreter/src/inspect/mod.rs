@@ -52,9 +52,7 @@ impl Statement<'_> {
     /// Gives the whole line without its number, and where in that the statement lies.
     pub fn text(&self) -> (String, Range<usize>) {
         let (store, Place { start, next_line, .. }) = (self.store, self.place);
-        let after = |&line: &u16| Some(store.line_after(line)).filter(|&next| line < next && next < start);
-        let line = std::iter::successors(Some(store.program_start()), after).last().unwrap_or(start);
-        let first = line.saturating_add(line::HEADER).min(start);
+        let first = store.line_before(start).saturating_add(line::HEADER).min(start);
         let body = store.machine.memory.slice(first, usize::from(next_line.saturating_sub(first)));
         let from = usize::from(start - first).min(body.len());
         let is_remark = body.get(from + store.codes.skip_blanks(&body[from..])).copied()

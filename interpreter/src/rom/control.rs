@@ -7,6 +7,7 @@ use sinclair_language::report::Report;
 use sinclair_language::rom::Control;
 
 use super::run::unwind;
+use super::timex::BANK_SELECT_PORT;
 use super::{is_zx81, jump, poke_word, stack};
 use crate::eval::Evaluator;
 use crate::firmware::spectrum::basic128;
@@ -43,7 +44,7 @@ pub(super) fn call(basic: &mut Evaluator, routine: Control) -> Result<()> {
 
 /// With less than this there is no room for the system variables, the stack and the graphics.
 const LEAST_RAM_END: u16 = 0x5E00;
-const BANK_SELECT_PORT: u16 = 244;
+
 /// A ZX81's ERR_NR holds no report while this bit is set.
 const NO_REPORT: u8 = 0x80;
 

@@ -18,7 +18,7 @@ pub(super) fn call(basic: &mut Evaluator, routine: Drawing) -> Result<()> {
     let cpu = basic.store.machine.cpu.clone();
     match routine {
         Drawing::PixelAdd => graphics::pixel_address(cpu.c(), cpu.b())
-            .and_then(|byte| return_pixel(&mut basic.store, byte, TOP_Y - cpu.b())),
+            .and_then(|byte| return_pixel(&mut basic.store, byte, graphics::TOP_Y - cpu.b())),
         Drawing::PixelAddPlus2 => {
             basic.store.machine.cpu.set_a(cpu.a().checked_sub(cpu.b()).ok_or(Report::IntegerOutOfRange)?);
             any_pixel(&mut basic.store)
@@ -51,8 +51,6 @@ pub(super) fn call(basic: &mut Evaluator, routine: Drawing) -> Result<()> {
         }
     }
 }
-
-const TOP_Y: u8 = 175;
 
 fn return_pixel(store: &mut Store, byte: u16, down: u8) -> Result<()> {
     store.machine.cpu.set_b(down);

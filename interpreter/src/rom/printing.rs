@@ -87,10 +87,7 @@ pub(super) fn call(basic: &mut Evaluator, routine: Printing) -> Result<()> {
         Printing::PoAt => placed(basic, |basic| print::move_at(basic, cpu.b(), cpu.c())),
         Printing::AddChar => editor::insert(&mut basic.store, &[cpu.a()]),
         Printing::ReportJ => Err(Report::InvalidDevice.into()),
-        Printing::PoFetch => {
-            let at = display::position(&basic.store);
-            return_position(&mut basic.store, at)
-        }
+        Printing::PoFetch => return_stored_position(&mut basic.store),
         Printing::PoStore => store_position(&mut basic.store),
         Printing::ClSet => move_to(&mut basic.store),
         Printing::ClSetPlus16 => {
@@ -200,8 +197,7 @@ fn draw_graphic(system: &mut System<impl Reentry>) -> Result<()> {
         code => {
             system.store.machine.memory.set_array(MEMBOT.0, print::block_graphic(code));
             system.store.machine.cpu.de = MEMBOT.0;
-            let at = display::position(&system.store);
-            return_position(&mut system.store, at).and_then(|()| draw_shape(system))
+            return_stored_position(&mut system.store).and_then(|()| draw_shape(system))
         }
     }
 }
@@ -275,8 +271,7 @@ fn change_output(store: &mut Store) -> Result<()> {
 fn print_character(system: &mut System<impl Reentry>) -> Result<()> {
     let code = system.store.cpu().a();
     if code < codes::FIRST_TOKEN { print::character(system, code) } else { print::keyword(system, code) }?;
-    let at = display::position(&system.store);
-    return_position(&mut system.store, at)
+    return_stored_position(&mut system.store)
 }
 
 fn block_graphic(store: &mut Store) -> Result<()> {
@@ -294,6 +289,10 @@ fn return_position(store: &mut Store, at: Position) -> Result<()> {
     return_hl(store, at.address)
 }
 
+fn return_stored_position(store: &mut Store) -> Result<()> {
+    return_position(store, display::position(store))
+}
+
 fn store_position(store: &mut Store) -> Result<()> {
     display::store_position(store, given_position(store));
     Ok(())
@@ -306,8 +305,7 @@ fn move_to(store: &mut Store) -> Result<()> {
 
 fn clear(basic: &mut Evaluator, how: fn(&mut Evaluator) -> Result<()>) -> Result<()> {
     how(basic)?;
-    let at = display::position(&basic.store);
-    return_position(&mut basic.store, at)
+    return_stored_position(&mut basic.store)
 }
 
 fn clear_lines(store: &mut Store) -> Result<()> {

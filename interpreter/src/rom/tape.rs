@@ -10,7 +10,7 @@ use sinclair_machine::{Cpu, Family, Keys};
 
 use super::control;
 use super::devices::enable_interrupts;
-use crate::firmware::spectrum::tape::{File, carry_out, read_memory};
+use crate::firmware::spectrum::tape::{ANY_NAME, File, carry_out, read_memory};
 use crate::firmware::spectrum::{ULA_PORT, colour, loading};
 use crate::firmware::{Reentry, System};
 use crate::stop::{Flow, Result};
@@ -95,8 +95,6 @@ fn save_unprompted(system: &mut System<impl Reentry>) -> Result<()> {
 }
 
 fn transfer_file(system: &mut System<impl Reentry>, keyword: Keyword) -> Result<()> {
-    /// As a name's first byte, this matches any name.
-    const ANY_NAME: u8 = 255;
     let file = File { header: header_at_ix(&system.store)?, address: system.store.cpu().hl };
     let name = file.header.name;
     match carry_out(system, keyword, file, if name[0] == ANY_NAME { &[] } else { name.trim_ascii_end() })? {

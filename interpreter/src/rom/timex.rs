@@ -10,7 +10,7 @@ use crate::host::End;
 use crate::stop::Result;
 use crate::store::Store;
 
-const BANK_SELECT_PORT: u16 = 244;
+pub(super) const BANK_SELECT_PORT: u16 = 244;
 const CONTROL_PORT: u16 = 255;
 /// This bit of the control port chooses the extension ROM and not the dock.
 const EXTENSION_CHOSEN: u8 = 0x80;
@@ -24,9 +24,8 @@ const RESIDENT_LENGTH: u16 = 0x0840;
 const RESIDENT_END: u16 = SECOND_DISPLAY + RESIDENT_LENGTH;
 /// While the second display file is open they lie at the top of memory.
 const MOVED_RESIDENT: u16 = RESIDENT_LENGTH.wrapping_neg();
-const DISPLAY_LENGTH: u16 = PRINTER_BUFFER - DISPLAY_FILE;
 /// The channels and the program move up by the rest of the display file's length.
-const GROWTH: u16 = DISPLAY_LENGTH - RESIDENT_LENGTH;
+const GROWTH: u16 = SCREEN_LENGTH - RESIDENT_LENGTH;
 /// With this bit in its number, a service is jumped to, and has no counts of parameters.
 const JUMP_TO_SERVICE: u16 = 0x8000;
 
@@ -61,7 +60,7 @@ pub(super) fn call(basic: &mut Evaluator, routine: Timex) -> Result<()> {
 fn change_video(store: &mut Store, mode: u8) -> Result<()> {
     match (store.get(VIDMOD), mode) {
         (0, 0) => return Ok(()),
-        (0, _) if store.get(STKEND).saturating_add(DISPLAY_LENGTH) >= store.get(RAMTOP) => return Ok(()),
+        (0, _) if store.get(STKEND).saturating_add(SCREEN_LENGTH) >= store.get(RAMTOP) => return Ok(()),
         (0, _) => open_second_display(store),
         (_, 0) => close_second_display(store),
         _ => {}
@@ -77,7 +76,7 @@ fn open_second_display(store: &mut Store) {
     store.open(RESIDENT_END - 1, GROWTH);
     move_graphics(store, RESIDENT_LENGTH.wrapping_neg(), u16::MAX);
     move_resident(store, SECOND_DISPLAY, MOVED_RESIDENT);
-    store.machine.memory.slice_mut(SECOND_DISPLAY, DISPLAY_LENGTH.into()).fill(0);
+    store.machine.memory.slice_mut(SECOND_DISPLAY, SCREEN_LENGTH.into()).fill(0);
 }
 
 fn close_second_display(store: &mut Store) {

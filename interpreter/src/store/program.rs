@@ -80,6 +80,12 @@ impl Store {
         line::after(&self.machine.memory, address)
     }
 
+    /// Gives the address of the last line that starts before `address`, or else of the first line.
+    pub fn line_before(&self, address: u16) -> u16 {
+        let next = |&line: &u16| Some(self.line_after(line)).filter(|&next| line < next && next < address);
+        std::iter::successors(Some(self.program_start()), next).last().unwrap_or(address)
+    }
+
     /// Gives the address of that line, or of the first after it, or of the program's end.
     pub fn find_line(&mut self, number: u16) -> u16 {
         let index = self.line_index();

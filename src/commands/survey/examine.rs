@@ -11,7 +11,7 @@ use anyhow::{Context, Result, anyhow};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use sinclair_frontend::host::DiskHost;
-use sinclair_frontend::source::{Contents, Entry, OpenOptions, Source};
+use sinclair_frontend::source::{Contents, Entry, OpenOptions, PassedOver, Source};
 use sinclair_frontend::{explain, picture};
 use sinclair_interpreter::{Budget, Content, End, Finding, Interpreter, Program, Report, Severity};
 
@@ -96,14 +96,7 @@ pub struct Record {
     pub screenshot: Option<Picture>,
 }
 
-/// A file, or a member of a zip, that holds no program to run.
-#[derive(Clone, Serialize)]
-pub struct PassedOver {
-    pub file: String,
-    pub reason: String,
-}
-
-/// At least one record or reason, whatever is wrong with the file. None of them says where `root` is.
+/// Gives at least one record or reason, whatever is wrong with the file. None of them says where `root` is.
 pub fn file(root: &Path, found: &Found, trial: &Trial, album: &Album) -> (Vec<Record>, Vec<PassedOver>) {
     let (path, options) = (&*found.path, MachineOptions { seed: Some(trial.seed), ..MachineOptions::default() });
     let (whole, within) = (path.display().to_string(), path.strip_prefix(root).unwrap_or(path).display().to_string());

@@ -17,9 +17,10 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde::Serialize;
+use sinclair_frontend::source::PassedOver;
 
 use self::album::Album;
-use self::examine::{Outcome, PassedOver, Record};
+use self::examine::{Outcome, Record};
 use crate::output;
 use crate::write::kind::Kind;
 use crate::write::{self, Output, Outputs};

@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use sinclair_frontend::markup::escape;
+use sinclair_frontend::source::PassedOver;
 
 use super::Results;
 use super::album::Album;
-use super::examine::{PassedOver, Record};
+use super::examine::Record;
 
 const TEMPLATE: &str = include_str!("page.html");
 

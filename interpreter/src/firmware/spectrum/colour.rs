@@ -16,7 +16,7 @@ const FLASH: u8 = 0b1000_0000;
 const TEMPORARY: u8 = 0b0101_0101;
 /// This is the bit that green, cyan, yellow and white have.
 const LIGHT: u8 = 4;
-const WHITE: u8 = 7;
+pub(super) const WHITE: u8 = 7;
 const TRANSPARENT: u8 = 8;
 const CONTRAST: u8 = 9;
 

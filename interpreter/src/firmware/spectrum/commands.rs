@@ -16,7 +16,7 @@ use crate::stop::Result;
 use crate::store::Store;
 
 /// A line number with this bit set is a direct command's. A statement number with its top bit set is no statement's.
-const COMMAND_LINES: u16 = 0x8000;
+pub(crate) const COMMAND_LINES: u16 = 0x8000;
 const NO_STATEMENT: u8 = 0x80;
 
 pub(crate) fn await_command(system: &mut System<impl Reentry>) -> Result<()> {

@@ -153,10 +153,7 @@ fn obey(system: &mut System<impl Reentry>, stroke: Keystroke) -> Result<()> {
         Keystroke::Edit => return fetch_current_line(&mut system.store),
         Keystroke::Up if !system.store.get(IN_INPUT) => {
             let address = system.store.find_line(system.store.get(E_PPC));
-            return move_to_line(
-                system,
-                system.store.line_number_at(list::line_before(&system.store, address)).unwrap_or(0),
-            );
+            return move_to_line(system, system.store.line_number_at(system.store.line_before(address)).unwrap_or(0));
         }
         Keystroke::Down => {
             let current = system.store.get(E_PPC);
@@ -204,7 +201,7 @@ fn move_to_line(system: &mut System<impl Reentry>, line: u16) -> Result<()> {
 /// Carries out EDIT. Line 0 can't be fetched.
 fn fetch_current_line(store: &mut Store) -> Result<()> {
     let found = store.find_line(store.get(E_PPC));
-    let address = if store.line_number_at(found).is_some() { found } else { list::line_before(store, found) };
+    let address = if store.line_number_at(found).is_some() { found } else { store.line_before(found) };
     let Some(number @ 1..) = store.line_number_at(address) else { return replace(store, &[]) };
     let length = store.line_after(address).wrapping_sub(address).saturating_sub(line::HEADER + 1);
     let stored = store.machine.memory.slice(address.wrapping_add(line::HEADER), length.into());

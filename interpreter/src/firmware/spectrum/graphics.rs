@@ -10,7 +10,7 @@ use super::{colour, times};
 use crate::stop::Result;
 use crate::store::Store;
 
-const TOP_Y: u8 = 175;
+pub(crate) const TOP_Y: u8 = 175;
 
 /// Gives the nearest whole number, from -255 to 255.
 pub(crate) fn signed(store: &Store, number: Number) -> Result<i16> {

@@ -2,6 +2,7 @@
 
 use sinclair_language::layout::line;
 use sinclair_language::layout::spectrum::*;
+use sinclair_language::listing::pieces::HIDDEN_LENGTH;
 use sinclair_language::report::Report;
 
 use super::channels::{self, COMMANDS, put};
@@ -17,7 +18,6 @@ use crate::store::Store;
 pub(crate) const LINE_NUMBER_BITS: u16 = 0x3FFF;
 /// The automatic listing starts no further than this before the current line: a screenful, were it all text.
 const SCREENFUL: u16 = 704;
-const HIDDEN_NUMBER: u16 = 6;
 
 /// Carries out LIST and LLIST, which also make `line` the current one.
 pub(crate) fn list(system: &mut System<impl Reentry>, line: u16) -> Result<()> {
@@ -53,19 +53,13 @@ fn top_line(store: &mut Store) -> u16 {
         address = store.line_after(address);
         store.set(S_TOP, store.word(address).swap_bytes());
     }
-    if store.line_number_at(address) == Some(store.get(S_TOP)) { address } else { line_before(store, address) }
-}
-
-/// The first line is its own predecessor.
-pub(crate) fn line_before(store: &Store, address: u16) -> u16 {
-    let next = |&line: &u16| Some(store.line_after(line)).filter(|&next| line < next && next < address);
-    std::iter::successors(Some(store.get(PROG)), next).last().unwrap_or(address)
+    if store.line_number_at(address) == Some(store.get(S_TOP)) { address } else { store.line_before(address) }
 }
 
 /// Gives the number of the line after the given one, or of the last line.
 pub(crate) fn number_after(store: &mut Store, line: u16) -> u16 {
     let address = store.find_line(line.wrapping_add(1));
-    let address = if store.line_number_at(address).is_some() { address } else { line_before(store, address) };
+    let address = if store.line_number_at(address).is_some() { address } else { store.line_before(address) };
     store.line_number_at(address).unwrap_or(0)
 }
 
@@ -127,7 +121,7 @@ pub(crate) fn show_text(system: &mut System<impl Reentry>, mut address: u16) -> 
             show_cursor(system)?;
         }
         if system.store.byte(address) == NUMBER {
-            address = address.wrapping_add(HIDDEN_NUMBER);
+            address = address.wrapping_add(HIDDEN_LENGTH as u16);
         }
         let code = system.store.byte(address);
         address = address.wrapping_add(1);

@@ -1,10 +1,12 @@
 //! Laying out memory: at power-on, for NEW and for CLEAR.
 
+use sinclair_language::charset::UDG_COUNT;
 use sinclair_language::layout::Word;
 use sinclair_language::layout::spectrum::*;
 use sinclair_language::report::Report;
 
 use super::codes::END_MARK;
+use super::colour::WHITE;
 use super::display::{self, LOWER_ROWS};
 use super::keyboard::{LEGENDS, NO_KEY};
 use super::{ULA_PORT, basic128, channels, commands, printer, quirks, timex};
@@ -12,9 +14,9 @@ use crate::firmware::{Reentry, System, spellings};
 use crate::stop::Result;
 use crate::store::{END_OF_GO_SUBS, Store};
 
-const UDG_BYTES: u16 = 21 * 8;
+const UDG_BYTES: u16 = UDG_COUNT as u16 * 8;
 const BLACK_ON_WHITE: u8 = 0b0011_1000;
-const WHITE: u8 = 7;
+
 /// This is what CLEAR wants free between STKEND and the new RAMTOP.
 const LEAST_ROOM: u16 = 50;
 

@@ -18,8 +18,8 @@ use crate::stop::{Flow, Result};
 use crate::store::{Span, Store};
 
 /// As a name's first byte, it matches any name.
-const ANY_NAME: u8 = 255;
-pub(crate) const SCREEN_BYTES: Span = Span { address: DISPLAY_FILE, length: PRINTER_BUFFER - DISPLAY_FILE };
+pub(crate) const ANY_NAME: u8 = 255;
+pub(crate) const SCREEN_BYTES: Span = Span { address: DISPLAY_FILE, length: SCREEN_LENGTH };
 /// This many frames pass between a header and its data.
 const GAP: u64 = 50;
 

@@ -117,7 +117,7 @@ fn check_handler(store: &mut Store, line: u16) -> Option<u8> {
 
 pub(crate) fn delete(store: &mut Store, first: Option<Number>, last: Option<Number>) -> Result<()> {
     let first = first.map_or(1, |line| line_number(store, line));
-    let last = last.map_or(9999, |line| line_number(store, line));
+    let last = last.map_or(line::HIGHEST_TYPED, |line| line_number(store, line));
     let (start, end) = (store.find_line(first), store.find_line(last + 1));
     if end <= start {
         return Err(Report::Nonsense.into());

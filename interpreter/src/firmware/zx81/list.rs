@@ -102,10 +102,7 @@ fn cursor(store: &Store, at: u16) -> u8 {
 /// Gives the address of the line before `number`'s place, or of the first line.
 pub fn line_before(store: &mut Store, number: u16) -> u16 {
     let place = store.find_line(number);
-    let starts = std::iter::successors(Some(PROGRAM), |&line| {
-        Some(store.line_after(line)).filter(|&next| line < next && next < place)
-    });
-    starts.last().unwrap_or(PROGRAM)
+    store.line_before(place)
 }
 
 /// Gives the number of the first line from `number` on, or else of the last line.

@@ -1,6 +1,6 @@
 //! PRINT and LPRINT.
 
-use sinclair_language::charset;
+use sinclair_language::charset::{self, QUOTE_IMAGE};
 use sinclair_language::keyword::Keyword;
 use sinclair_language::layout::zx81::*;
 use sinclair_language::number::Number;
@@ -17,7 +17,7 @@ use crate::store::{Store, Value};
 
 /// Codes with this bit set are keywords, or nothing at all.
 const NOT_A_CHARACTER: u8 = 0x40;
-const QUOTE_IMAGE: u8 = 0xC0;
+
 /// From here on keywords have a space before them.
 const FIRST_SPACED: u8 = 0xD8;
 const SECOND_HALF: u8 = 17;
