@@ -19,8 +19,8 @@
 //! The figures are rounded averages, and the ROM's own time varies with the digits of its operands. The timings that
 //! they were first fitted to were not kept, so that fit can't be repeated, only checked in this way.
 
-use sinclair_language::number::Number;
-use sinclair_machine::{Family, Model};
+use sinclair_language::number::{Arithmetic, Number};
+use sinclair_machine::Family;
 
 /// This is the time for giving a report, or taking an ON ERR.
 pub(crate) const REPORT: u32 = 2_000;
@@ -58,8 +58,7 @@ pub(crate) struct Costs {
 }
 
 impl Costs {
-    pub const fn of(model: Model) -> Self {
-        let family = model.family();
+    pub const fn of(family: Family) -> Self {
         match family {
             Family::Zx81 => Self {
                 family,
@@ -100,5 +99,21 @@ impl Costs {
                 _ => 58_000 + 1_500 * decimal_exponent.unsigned_abs(),
             },
         }
+    }
+}
+
+/// Whatever does one ROM's arithmetic and counts the time that it takes.
+pub(crate) trait Calculator {
+    fn arithmetic(&self) -> Arithmetic;
+    fn costs(&self) -> Costs;
+    fn spend(&mut self, t_states: u32);
+
+    /// Rounds a number, if it is from 0 to 65535.
+    #[inline(always)]
+    fn rounded(&mut self, number: Number) -> Option<u16> {
+        if !number.is_small_integer() {
+            self.spend(self.costs().rounding);
+        }
+        self.arithmetic().round_unsigned(number)
     }
 }

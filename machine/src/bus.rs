@@ -38,10 +38,13 @@ impl Machine {
     #[inline(always)]
     pub fn peek(&mut self, address: u16) -> u8 {
         let address = self.memory.decode(address);
-        if address < ROM_END || self.timex.pages_out(address) {
-            return self.peek_outside_ram(address);
-        }
-        self.memory.byte(address)
+        self.peek_ram(address).unwrap_or_else(|| self.peek_outside_ram(address))
+    }
+
+    /// Reads an address that has been decoded, if RAM answers there.
+    #[inline(always)]
+    pub fn peek_ram(&self, address: u16) -> Option<u8> {
+        (address >= ROM_END && !self.timex.pages_out(address)).then(|| self.memory.byte(address))
     }
 
     fn peek_outside_ram(&mut self, address: u16) -> u8 {

@@ -33,7 +33,19 @@ impl Clock {
     /// Counts T-states of the processor's own.
     #[inline]
     pub fn work(&mut self, t_states: u32) {
-        self.work += u64::from(t_states);
+        self.work_long(t_states.into());
+    }
+
+    /// Counts the sum of many pieces of work.
+    #[inline]
+    pub fn work_long(&mut self, t_states: u64) {
+        self.work += t_states;
+    }
+
+    /// Gives the work that has been counted since the stretch was last set.
+    #[inline]
+    pub fn work_done(&self) -> u64 {
+        self.work
     }
 
     /// Lets time pass that the picture does not stretch.
@@ -57,6 +69,12 @@ impl Clock {
     /// Gives the moment that the alarm is set for.
     pub fn alarm(&self) -> u64 {
         self.alarm
+    }
+
+    /// Gives the T-states of work that can be done before that moment.
+    #[inline]
+    pub fn work_until_alarm(&self) -> u64 {
+        self.work_at_alarm.saturating_sub(self.work)
     }
 
     /// Says whether that moment has come.

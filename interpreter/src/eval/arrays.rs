@@ -7,11 +7,13 @@ use sinclair_language::syntax::{Kind, Name};
 
 use super::Evaluator;
 use super::nodes::{Element, Num, Subscript};
+use crate::cost::{self, Calculator};
+use crate::depth;
 use crate::stop::{Result, Stop};
 use crate::store::Span;
-use crate::{cost, depth};
 
-const ELEMENT: u16 = NUMBER_LENGTH as u16;
+/// An element of a numeric array takes this many bytes.
+pub(super) const ELEMENT: u16 = NUMBER_LENGTH as u16;
 
 impl Evaluator {
     /// The old array goes first, even if the new one then fails.
@@ -82,11 +84,7 @@ impl Evaluator {
     #[inline(always)]
     pub(super) fn string_variable(&mut self, name: Name) -> Result<Span> {
         let start = self.store.variable(name)?;
-        if self.store.byte(start) & TOP_BIT == 0 {
-            Ok(self.store.simple_string(start))
-        } else {
-            self.subscripted_at(start, &[])
-        }
+        Ok(self.store.whole_string(start).ok_or(Report::SubscriptWrong)?)
     }
 
     /// Gives a string variable, or a row of an array of characters, and then any slice of it.
@@ -129,7 +127,6 @@ impl Evaluator {
         }
     }
 
-    /// A range that runs backwards is empty, and no error even if it is out of bounds.
     fn slice(&mut self, whole: Span, slice: &Subscript) -> Result<Span> {
         let (first, last) = match slice {
             Subscript::Index(index) => self.whole_number(index).map(|index| (index, index))?,
@@ -138,11 +135,6 @@ impl Evaluator {
                 last.as_ref().map_or(Ok(whole.length), |last| self.whole_number(last))?,
             ),
         };
-        let address = whole.address.wrapping_add(first).wrapping_sub(1);
-        match last.checked_sub(first) {
-            None => Ok(Span { address, length: 0 }),
-            Some(_) if first == 0 || last > whole.length => Err(Report::SubscriptWrong.into()),
-            Some(difference) => Ok(Span { address, length: difference + 1 }),
-        }
+        Ok(whole.slice(first, last).ok_or(Report::SubscriptWrong)?)
     }
 }

@@ -1,12 +1,10 @@
-//! Loops and subroutines. Their state is in RAM, as a line and, on the Spectrum, a statement to go back to. The ZX81
-//! keeps one more than the line's number.
+//! Loops and subroutines. All their state is in RAM.
 
 use std::hint::cold_path;
 
 use sinclair_language::keyword::Keyword;
 use sinclair_language::layout::line::{self, DIRECT_COMMAND};
-use sinclair_language::layout::variable::{self, LIMIT, LOOP_LINE, STEP, TOP_BIT, VALUE};
-use sinclair_language::number::{Fault, Number};
+use sinclair_language::layout::variable::{LIMIT, LOOP_LINE, STEP, TOP_BIT, VALUE};
 use sinclair_language::report::Report;
 use sinclair_language::syntax::Name;
 use sinclair_machine::Family;
@@ -14,11 +12,7 @@ use sinclair_machine::Family;
 use super::Evaluator;
 use super::nodes::Num;
 use crate::stop::{Flow, Result};
-use crate::store::END_OF_GO_SUBS;
 use crate::{cost, depth};
-
-/// This is how far the TS2068's stack may go below MSTBOT.
-const TS2068_STACK: u16 = 240;
 
 impl Evaluator {
     #[inline]
@@ -30,70 +24,29 @@ impl Evaluator {
         Ok(Flow::Jump { line, statement: 0 })
     }
 
-    #[inline]
-    fn store_return(&mut self, address: u16) {
+    /// Jumps to the place that is stored at `address`.
+    fn go_back(&self, address: u16) -> Result<Flow> {
+        let (line, statement) = self.store.stored_return(self.store.family, address);
         match self.store.family {
-            Family::Zx81 => self
-                .store
-                .set_word(address, self.run.here.line.wrapping_add(variable::return_line_excess(Family::Zx81))),
-            Family::Spectrum => {
-                self.store.set_word(address, self.run.here.line);
-                self.store.set_byte(address.wrapping_add(2), self.run.here.statement.wrapping_add(1));
-            }
+            Family::Zx81 => self.jump(line),
+            Family::Spectrum => Ok(Flow::Jump { line, statement }),
         }
     }
 
-    #[inline]
-    fn stored_return(&self, address: u16) -> Result<Flow> {
-        match self.store.family {
-            Family::Spectrum => {
-                Ok(Flow::Jump { line: self.store.word(address), statement: self.store.byte(address.wrapping_add(2)) })
-            }
-            Family::Zx81 => self.jump(self.store.word(address)),
-        }
-    }
-
-    /// The error address stays on top of the stack, so the entry goes in beneath it.
-    #[inline]
-    fn move_error_address(&mut self, to: u16) {
-        let error_address = self.store.word(self.store.stack);
-        self.store.stack = to;
-        self.store.set_word(to, error_address);
-        self.store.set(self.store.map.err_sp, to);
-    }
-
-    #[inline(always)]
     pub(super) fn go_sub(&mut self, line: u16) -> Result<Flow> {
-        self.move_error_address(self.store.stack.wrapping_sub(self.store.return_length()));
-        self.store_return(self.store.stack.wrapping_add(2));
+        self.store.push_return(self.store.family, self.run.here.position());
         let flow = self.jump(line)?;
-        match self.store.map.stack_top {
-            Some(top) if self.store.get(top).wrapping_sub(TS2068_STACK) >= self.store.stack.wrapping_sub(2) => {
-                Err(Report::OutOfMemory.into())
-            }
-            Some(_) => Ok(flow),
+        match self.store.overflows_own_stack(0) {
+            Some(true) => Err(Report::OutOfMemory.into()),
+            Some(false) => Ok(flow),
             None => self.store.test_room(self.store.map.go_sub_room, 0).and(Ok(flow)),
         }
     }
 
-    #[inline]
     pub(super) fn return_from_sub(&mut self) -> Result<Flow> {
-        let entry = self.store.stack.wrapping_add(2);
-        if self.store.byte(entry.wrapping_add(1)) == END_OF_GO_SUBS {
-            return Err(Report::ReturnWithoutGoSub.into());
-        }
-        let flow = self.stored_return(entry);
-        self.move_error_address(self.store.stack.wrapping_add(self.store.return_length()));
+        let flow = self.go_back(self.store.latest_return().ok_or(Report::ReturnWithoutGoSub)?);
+        self.store.drop_return(self.store.family);
         flow
-    }
-
-    /// Takes every return address off the GO SUB stack. Says whether there was any.
-    pub(crate) fn forget_go_subs(&mut self) -> bool {
-        let (bottom, length) = (self.store.stack, self.store.return_length());
-        let mut entries = self.store.bytes_from(bottom.wrapping_add(2)).chunks_exact(length.into());
-        let count = entries.position(|entry| entry[1] == END_OF_GO_SUBS).unwrap_or(0) as u16;
-        self.move_error_address(bottom.wrapping_add(count * length));
-        count > 0
     }
 
     pub(super) fn continue_program(&self) -> Result<Flow> {
@@ -104,7 +57,6 @@ impl Evaluator {
         }
     }
 
-    #[inline(never)]
     pub(super) fn start_loop(&mut self, name: Name, [first, limit, step]: &[Num; 3], end: u16) -> Result<Flow> {
         let [first, limit, step] = self.numbers([first, limit, step])?;
         if self.store.is_metered {
@@ -126,9 +78,7 @@ impl Evaluator {
             self.store.test_growth(self.store.loop_growth().into(), depth::LOOP_GROWTH)?;
             self.store.open(address.wrapping_add(LIMIT.into()), self.store.loop_growth());
         }
-        self.store.set_field(address, LIMIT, limit);
-        self.store.set_field(address, STEP, step);
-        self.store_return(address.wrapping_add(LOOP_LINE));
+        self.store.set_loop(self.store.family, address, [limit, step], self.run.here.position());
         if self.store.is_metered {
             self.store.test_peak(depth::TESTING_LIMIT)?;
         }
@@ -139,39 +89,21 @@ impl Evaluator {
         }
     }
 
-    #[inline(always)]
     pub(super) fn repeat_loop(&mut self, name: Name) -> Result<Flow> {
         let address = self.store.variable(name)?;
         if self.store.byte(address) & TOP_BIT == 0 {
             return Err(Report::NextWithoutFor.into());
         }
-        let (value, limit, step) =
-            (self.store.field(address, VALUE), self.store.field(address, LIMIT), self.store.field(address, STEP));
-        let is_over = match self.store.arithmetic.count_on(value, limit, step) {
-            Some((next, is_over)) => {
-                self.set_count(address, next);
-                is_over
-            }
-            None => self.count_in_full(address)?,
-        };
-        if is_over { Ok(Flow::Next) } else { self.stored_return(address.wrapping_add(LOOP_LINE)) }
-    }
-
-    /// Adds the step to a loop's variable, and says whether the loop is over.
-    #[inline(never)]
-    fn count_in_full(&mut self, address: u16) -> Result<bool, Fault> {
         let [value, limit, step] = [VALUE, LIMIT, STEP].map(|part| self.store.field(address, part));
         let next = self.store.arithmetic.add(value, step)?;
-        self.set_count(address, next);
-        self.store.arithmetic.loop_is_over(next, limit, step)
-    }
-
-    #[inline(always)]
-    fn set_count(&mut self, address: u16, value: Number) {
-        if !value.is_small_integer() {
+        if !next.is_small_integer() {
             self.store.spend(self.store.costs.floating_loop);
         }
-        self.store.set_field(address, VALUE, value);
+        self.store.set_field(address, VALUE, next);
+        match self.store.arithmetic.loop_is_over(next, limit, step)? {
+            true => Ok(Flow::Next),
+            false => self.go_back(address.wrapping_add(LOOP_LINE)),
+        }
     }
 
     fn is_loop_letter(&self, name: Name, after: u16) -> bool {

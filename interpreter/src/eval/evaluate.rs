@@ -8,7 +8,7 @@ use sinclair_language::syntax::tree::Operator;
 use super::nodes::{Expr, Num};
 use super::{Evaluator, operators, spectrum};
 use crate::depth;
-use crate::stop::{Flow, Result, Stop};
+use crate::stop::{Result, Stop};
 use crate::store::{Span, Value};
 
 impl Evaluator {
@@ -49,39 +49,10 @@ impl Evaluator {
         Ok(numbers)
     }
 
-    /// A LET often ends in a sum or a difference, so those need no call either.
-    #[inline(always)]
-    pub(super) fn assigned_number(&mut self, expr: &Num) -> Result<Number> {
-        match expr {
-            Num::Add(operands) => self.apply_to(Operator::Add, operands),
-            Num::Subtract(operands) => self.apply_to(Operator::Subtract, operands),
-            _ => self.number(expr),
-        }
-    }
-
-    #[inline(always)]
-    fn operands(&mut self, [left, right]: &[Num; 2]) -> Result<(Number, Number)> {
-        Ok((self.number(left)?, self.number(right)?))
-    }
-
     #[inline(always)]
     pub fn whole_number(&mut self, expr: &Num) -> Result<u16> {
         let number = self.number(expr)?;
         self.store.to_word(number)
-    }
-
-    /// Carries out IF.
-    #[inline(always)]
-    pub(super) fn branch(&mut self, condition: &Num) -> Result<Flow> {
-        let holds = match condition {
-            Num::Compare(relation, operands) => {
-                let (left, right) = self.operands(operands)?;
-                operators::relate(&mut self.store, *relation, left, right)?
-            }
-            Num::CompareStrings(relation, operands) => self.compare_strings(*relation, operands)?,
-            _ => self.operation(condition).map(|number| !self.store.arithmetic.is_zero(number))?,
-        };
-        Ok(if holds { Flow::Next } else { Flow::NextLine })
     }
 
     /// Evaluates the operations that programs spend their time in. The rest are kept apart, so that this stays small.
@@ -109,13 +80,13 @@ impl Evaluator {
             Num::Stacked(operator, operands) => self.stacked(*operator, operands),
             Num::Negate(operand) => Ok(arithmetic.negate(self.number(operand)?)),
             Num::Function(function, operand) => {
-                self.number(operand).and_then(|operand| operators::function(&mut self.store, *function, operand))
+                let operand = self.number(operand)?;
+                Ok(operators::function(&mut self.store, *function, operand)?)
             }
-            Num::Code(string) => self
-                .string(string)
-                .map(|span| arithmetic.whole(self.store.text(span).first().map_or(0, |&code| code.into()))),
+            Num::Code(string) => self.string(string).map(|span| arithmetic.whole(self.store.first_code(span))),
             Num::Len(string) => self.string(string).map(|span| arithmetic.whole(span.length)),
             Num::Val(string, level) => self.val(string, false, *level),
+            Num::Numeral(numeral) => self.val_of_literal(numeral),
             Num::Random => Ok(self.random()),
             Num::Peek(address, reached, waiting) => self.peek_function(address, *reached, *waiting),
             Num::Usr(address, reached, level) => {
@@ -136,9 +107,9 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn apply_to(&mut self, operator: Operator, operands: &[Num; 2]) -> Result<Number> {
-        let (left, right) = self.operands(operands)?;
-        operators::apply(&mut self.store, operator, left, right)
+    fn apply_to(&mut self, operator: Operator, [left, right]: &[Num; 2]) -> Result<Number> {
+        let (left, right) = (self.number(left)?, self.number(right)?);
+        Ok(operators::apply(&mut self.store, operator, left, right)?)
     }
 
     /// Gives the result as five bytes, whatever its type.
@@ -150,7 +121,7 @@ impl Evaluator {
         if operator == Operator::Power {
             self.store.test_peak(depth::of_power(first))?;
         }
-        let Expr::Str(_) = left else { return operators::apply(&mut self.store, operator, first, second) };
+        let Expr::Str(_) = left else { return Ok(operators::apply(&mut self.store, operator, first, second)?) };
         let (left, right) = (Span::unstacked(first), Span::unstacked(second));
         Ok(match operator {
             Operator::Compare(relation) => {

@@ -1,6 +1,6 @@
 //! Statements.
 
-use sinclair_language::layout::variable::{SIZED_HEADER, TOP_BIT};
+use sinclair_language::layout::variable::TOP_BIT;
 use sinclair_language::report::Report;
 use sinclair_language::syntax::tree::Offset;
 use sinclair_machine::Family;
@@ -14,40 +14,33 @@ use crate::store::Destination;
 use crate::{depth, firmware};
 
 impl Evaluator {
-    /// Executes the statements that programs spend their time in. The rest are kept apart, so that this stays small.
-    /// `end` is where the statement's text ends.
-    #[inline(always)]
+    /// Carries out a statement, whose text ends at `end`.
+    #[inline(never)]
     pub(super) fn execute(&mut self, action: &Action, end: Offset) -> Result<Flow> {
         match action {
+            Action::Nothing => {}
+            Action::Rem => return Ok(Flow::NextLine),
             Action::LetNumber(name, value) => {
-                let value = self.assigned_number(value)?;
+                let value = self.number(value)?;
                 match self.store.find_variable(*name) {
                     Some(address) => self.store.store_number(address, value),
                     None => drop(self.store.add_number(*name, value, depth::NEW_NUMBER)?),
                 }
-                Ok(Flow::Next)
             }
             Action::LetElement(element, value) => {
                 let (address, value) = (self.element(element)?, self.number(value)?);
                 self.store.store_number(address.wrapping_sub(1), value);
-                Ok(Flow::Next)
             }
-            Action::Let(assignment) => self.assignment(assignment).and(Ok(Flow::Next)),
-            Action::If(condition) => self.branch(condition),
-            Action::Next(name) => self.repeat_loop(*name),
-            Action::For(name, numbers) => self.start_loop(*name, numbers, end),
-            Action::GoToLine(line) => self.jump(*line),
-            Action::GoSubLine(line) => self.go_sub(*line),
-            Action::Return => self.return_from_sub(),
-            Action::Nothing => Ok(Flow::Next),
-            Action::Rem => Ok(Flow::NextLine),
-            _ => self.execute_rarer(action, end),
-        }
-    }
-
-    #[inline(never)]
-    fn execute_rarer(&mut self, action: &Action, end: Offset) -> Result<Flow> {
-        match action {
+            Action::Let(assignment) => self.assignment(assignment)?,
+            Action::If(condition) => {
+                let condition = self.number(condition)?;
+                return Ok(if self.store.arithmetic.is_zero(condition) { Flow::NextLine } else { Flow::Next });
+            }
+            Action::For(name, numbers) => return self.start_loop(*name, numbers, end),
+            Action::Next(name) => return self.repeat_loop(*name),
+            Action::GoToLine(line) => return self.jump(*line),
+            Action::GoSubLine(line) => return self.go_sub(*line),
+            Action::Return => return self.return_from_sub(),
             Action::Dim(element) => self.dimension(element)?,
             Action::GoTo(line) => return self.whole_number(line).and_then(|line| self.jump(line)),
             Action::GoSub(line) => return self.whole_number(line).and_then(|line| self.go_sub(line)),
@@ -78,12 +71,10 @@ impl Evaluator {
                 return Ok(flow);
             }
             Action::Nonsense(before) => return Err(self.nonsense(before)),
-            _ => return self.execute(action, end),
         }
         Ok(Flow::Next)
     }
 
-    #[inline(never)]
     fn assignment(&mut self, (target, value): &(Target, Expr)) -> Result<()> {
         let destination = self.locate_assigned(target)?;
         if let Destination::StringArgument(argument) = destination {
@@ -142,7 +133,7 @@ impl Evaluator {
             Target::String(Str::Variable(name)) => match self.store.find_variable(*name) {
                 None => return Ok(Destination::String { name: *name, exists: false }),
                 Some(start) if self.store.byte(start) & TOP_BIT == 0 => {
-                    (start.wrapping_add(SIZED_HEADER), Destination::String { name: *name, exists: true })
+                    return Ok(self.store.locate_string(*name, start));
                 }
                 Some(start) => {
                     self.subscripted_at(start, &[]).map(|span| (span.address, Destination::Slice(span.length)))?
@@ -154,12 +145,8 @@ impl Evaluator {
         };
         // Machine code finds an array or a slice by these two, after it is assigned to itself.
         self.store.set(self.store.map.dest, address);
-        match destination {
-            Destination::Slice(length) => self.store.set(self.store.map.strlen, length),
-            Destination::String { .. } => {
-                self.store.set(self.store.map.strlen, self.store.word(address.wrapping_sub(2)))
-            }
-            _ => {}
+        if let Destination::Slice(length) = destination {
+            self.store.set(self.store.map.strlen, length);
         }
         Ok(destination)
     }

@@ -47,7 +47,7 @@ impl Evaluator {
             Num::Function(function, operand) => {
                 let operand = basic.number(operand)?;
                 basic.store.test_peak(depth::of_function(basic.store.arithmetic, *function, operand))?;
-                operators::function(&mut basic.store, *function, operand)
+                Ok(operators::function(&mut basic.store, *function, operand)?)
             }
             // The seed is changed only if there has been room to work it out.
             Num::Random => basic.store.test_peak(depth::RND).and_then(|()| basic.number(&Num::Random)),

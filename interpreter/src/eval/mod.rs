@@ -1,7 +1,7 @@
 //! The tree walker: it evaluates expressions, executes statements, and gets from each statement to the next.
 //!
-//! `lower` turns the syntax tree into `nodes`, `trees` keeps those, and `walk` runs through them. `zx81` and `spectrum`
-//! evaluate the operands of the commands that the firmware carries out.
+//! `lower` turns the syntax tree into `nodes`, `trees` keeps those, and `walk` runs through them. `plan` has the short
+//! cuts for statements that run often. `zx81` and `spectrum` evaluate the operands of the commands that the firmware carries out.
 
 mod arrays;
 mod between;
@@ -15,8 +15,10 @@ mod functions;
 mod lower;
 mod metered;
 mod nodes;
+mod numeral;
 pub(crate) mod operators;
 mod peek;
+mod plan;
 mod position;
 mod resume;
 mod snapshot;

@@ -1,13 +1,14 @@
 //! The form of a line that the walker runs, which `lower` makes from the syntax tree.
 //!
 //! It follows that tree, but whatever can be settled before running has been: costs, constant jumps, the addresses of
-//! FN's arguments, and which operands must really be stacked. A node that only makes a common shape faster belongs
-//! here, with the pattern that picks it in `lower`.
+//! FN's arguments, and which operands must really be stacked. What depends on where the variables lie is left to `plan`.
 
 use sinclair_language::keyword::Keyword;
 use sinclair_language::number::{Number, Relation};
 use sinclair_language::syntax::Name;
 use sinclair_language::syntax::tree::{Offset, Operator};
+
+use super::numeral::Numeral;
 
 #[derive(Debug)]
 pub(crate) enum Expr {
@@ -58,6 +59,8 @@ pub(crate) enum Num {
     Len(Box<Str>),
     /// VAL keeps the bytes that the ROM has on the Z80's stack by then, less those that a metered node has counted.
     Val(Box<Str>, u16),
+    /// This is VAL of a literal that is just a number, which is how old programs save memory.
+    Numeral(Box<LiteralNumeral>),
     #[default]
     Random,
     /// PEEK keeps the place that CH_ADD has reached by then, and how many values wait on the calculator stack.
@@ -108,6 +111,14 @@ impl Default for Str {
 }
 
 #[derive(Debug)]
+pub(crate) struct LiteralNumeral {
+    pub text: (Offset, u16),
+    pub checked: Numeral,
+    /// This is the same count of bytes that VAL keeps.
+    pub level: u16,
+}
+
+#[derive(Debug)]
 pub(crate) struct Element {
     pub array: Name,
     pub subscripts: Box<[Num]>,
@@ -155,6 +166,13 @@ pub(crate) struct Place {
     pub statement: u8,
     pub start: Offset,
     pub next_line: u16,
+}
+
+impl Place {
+    #[inline(always)]
+    pub fn position(self) -> (u16, u8) {
+        (self.line, self.statement)
+    }
 }
 
 #[derive(Debug)]

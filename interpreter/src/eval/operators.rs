@@ -8,7 +8,7 @@ use sinclair_language::number::{Fault, Number, Relation};
 use sinclair_language::report::Report;
 use sinclair_language::syntax::tree::Operator;
 
-use crate::cost;
+use crate::cost::{self, Calculator};
 use crate::stop::Result;
 use crate::store::{Span, Store};
 
@@ -16,61 +16,73 @@ use crate::store::{Span, Store};
 const UDG_COUNT: u8 = 21;
 
 #[inline(always)]
-pub(crate) fn apply(store: &mut Store, operator: Operator, left: Number, right: Number) -> Result<Number> {
-    let arithmetic = store.arithmetic;
+pub(crate) fn apply(
+    calculator: &mut impl Calculator,
+    operator: Operator,
+    left: Number,
+    right: Number,
+) -> Result<Number, Fault> {
+    let (arithmetic, costs) = (calculator.arithmetic(), calculator.costs());
     let (result, floating_cost) = match operator {
-        Operator::Add => (arithmetic.add(left, right)?, store.costs.floating_sum),
-        Operator::Subtract => (arithmetic.subtract(left, right)?, store.costs.floating_sum),
-        Operator::Multiply => (arithmetic.multiply(left, right)?, store.costs.floating_product),
-        Operator::Divide => return Ok(arithmetic.divide(left, right)?),
+        Operator::Add => (arithmetic.add(left, right)?, costs.floating_sum),
+        Operator::Subtract => (arithmetic.subtract(left, right)?, costs.floating_sum),
+        Operator::Multiply => (arithmetic.multiply(left, right)?, costs.floating_product),
+        Operator::Divide => return arithmetic.divide(left, right),
         Operator::Power => {
-            spend_raising(store, left);
-            return Ok(arithmetic.power(left, right)?);
+            spend_raising(calculator, left);
+            return arithmetic.power(left, right);
         }
         Operator::And => return Ok(if arithmetic.is_zero(right) { arithmetic.truth(false) } else { left }),
         Operator::Or => return Ok(if arithmetic.is_zero(right) { left } else { arithmetic.truth(true) }),
-        Operator::Compare(relation) => return Ok(arithmetic.truth(relate(store, relation, left, right)?)),
+        Operator::Compare(relation) => return Ok(arithmetic.truth(relate(calculator, relation, left, right)?)),
     };
     if !result.is_small_integer() {
-        store.spend(floating_cost);
+        calculator.spend(floating_cost);
     }
     Ok(result)
 }
 
 #[inline(always)]
-pub(crate) fn relate(store: &mut Store, relation: Relation, left: Number, right: Number) -> Result<bool, Fault> {
+pub(crate) fn relate(
+    calculator: &mut impl Calculator,
+    relation: Relation,
+    left: Number,
+    right: Number,
+) -> Result<bool, Fault> {
     if !(left.is_small_integer() && right.is_small_integer()) {
-        store.spend(store.costs.floating_comparison + if left == right { cost::EQUAL_FLOATS } else { 0 });
+        calculator.spend(calculator.costs().floating_comparison + if left == right { cost::EQUAL_FLOATS } else { 0 });
     }
-    store.arithmetic.relate(relation, left, right)
+    calculator.arithmetic().relate(relation, left, right)
 }
 
-pub(crate) fn function(store: &mut Store, function: Keyword, operand: Number) -> Result<Number> {
-    let arithmetic = store.arithmetic;
+/// Carries out SIN, INT, NOT or another function from a number to a number.
+#[inline(always)]
+pub(crate) fn function(calculator: &mut impl Calculator, function: Keyword, operand: Number) -> Result<Number, Fault> {
+    let arithmetic = calculator.arithmetic();
     match function {
-        Keyword::Sqr => spend_raising(store, operand),
-        // These take the root of one less the operand's square.
-        Keyword::Asn | Keyword::Acs => {
-            spend_raising(store, arithmetic.subtract(arithmetic.abs(operand), arithmetic.truth(true))?)
+        Keyword::Int => {
+            calculator.spend(if operand.is_negative() { cost::NEGATIVE_INT } else { 0 });
+            arithmetic.int(operand)
         }
-        Keyword::Int if operand.is_negative() => store.spend(cost::NEGATIVE_INT),
-        _ => {}
+        Keyword::Sqr => {
+            spend_raising(calculator, operand);
+            arithmetic.sqr(operand)
+        }
+        Keyword::Asn | Keyword::Acs => {
+            // These take the root of one less the operand's square.
+            spend_raising(calculator, arithmetic.subtract(arithmetic.abs(operand), arithmetic.truth(true))?);
+            if function == Keyword::Asn { arithmetic.asn(operand) } else { arithmetic.acs(operand) }
+        }
+        Keyword::Sin => arithmetic.sin(operand),
+        Keyword::Cos => arithmetic.cos(operand),
+        Keyword::Tan => arithmetic.tan(operand),
+        Keyword::Atn => arithmetic.atn(operand),
+        Keyword::Ln => arithmetic.ln(operand),
+        Keyword::Exp => arithmetic.exp(operand),
+        Keyword::Sgn => Ok(arithmetic.sgn(operand)),
+        Keyword::Abs => Ok(arithmetic.abs(operand)),
+        _ => Ok(arithmetic.truth(arithmetic.is_zero(operand))),
     }
-    Ok(match function {
-        Keyword::Sin => arithmetic.sin(operand)?,
-        Keyword::Cos => arithmetic.cos(operand)?,
-        Keyword::Tan => arithmetic.tan(operand)?,
-        Keyword::Asn => arithmetic.asn(operand)?,
-        Keyword::Acs => arithmetic.acs(operand)?,
-        Keyword::Atn => arithmetic.atn(operand)?,
-        Keyword::Ln => arithmetic.ln(operand)?,
-        Keyword::Exp => arithmetic.exp(operand)?,
-        Keyword::Int => arithmetic.int(operand)?,
-        Keyword::Sqr => arithmetic.sqr(operand)?,
-        Keyword::Sgn => arithmetic.sgn(operand),
-        Keyword::Abs => arithmetic.abs(operand),
-        _ => arithmetic.truth(arithmetic.is_zero(operand)),
-    })
 }
 
 pub(crate) fn udg_address(store: &mut Store, span: Span) -> Result<Number> {
@@ -80,6 +92,7 @@ pub(crate) fn udg_address(store: &mut Store, span: Span) -> Result<Number> {
     Ok(store.arithmetic.whole(store.get(UDG).wrapping_add(offset)))
 }
 
-fn spend_raising(store: &mut Store, base: Number) {
-    store.spend(if base.is_zero() { 0 } else { store.costs.raising });
+#[inline(always)]
+fn spend_raising(calculator: &mut impl Calculator, base: Number) {
+    calculator.spend(if base.is_zero() { 0 } else { calculator.costs().raising });
 }

@@ -30,9 +30,7 @@ impl Evaluator {
             }
             Str::Chr(code) => {
                 let code = self.number(code).and_then(|code| self.store.to_byte(code))?;
-                let address = self.store.reserve(1)?;
-                self.store.set_byte(address, code);
-                Ok(Span { address, length: 1 })
+                self.store.character(code)
             }
             _ => self.rarer_string_operation(expr),
         }

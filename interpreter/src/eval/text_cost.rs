@@ -3,6 +3,7 @@
 //! Each figure is a pair, for the ZX81 and for the Spectrum and TS2068. They were fitted together, so one
 //! means little without the rest. `cost` says how to measure one against the ROM.
 
+use sinclair_language::charset::ascii;
 use sinclair_language::keyword::Keyword;
 use sinclair_language::listing::pieces::{HIDDEN_LENGTH, Kind, pieces};
 use sinclair_language::profile::Codes;
@@ -92,17 +93,26 @@ pub(crate) fn of_passing(model: Model, bytes: &[u8]) -> u32 {
 
 /// Gives the time for the syntax check of a string given to VAL, which is mostly working out its numbers.
 pub(crate) fn of_checking(model: Model, bytes: &[u8]) -> u32 {
-    let point = sinclair_language::charset::code(model.family(), '.');
-    let costs = pieces(model, bytes).map(|piece| match (piece.kind, &bytes[piece.range]) {
-        (Kind::Number, digits) => {
-            let whole = digits.iter().take_while(|&&code| Some(code) != point).count() as u32;
-            FIRST_DIGIT
-                + on(model, WHOLE_DIGIT).unsigned_abs() * whole.saturating_sub(1)
-                + DECIMAL_DIGIT * (digits.len() as u32 - whole).saturating_sub(1)
-        }
+    let costs = pieces(model, bytes).map(|piece| match piece.kind {
+        Kind::Number => of_reading(model, &bytes[piece.range]),
         _ => CHECKED_PIECE,
     });
     costs.fold(0, u32::saturating_add).min(MOST.unsigned_abs()).saturating_add(of_hiding(model, bytes))
+}
+
+fn of_reading(model: Model, digits: &[u8]) -> u32 {
+    let whole = digits.iter().take_while(|&&code| ascii(model.family(), code) != b'.').count() as u32;
+    FIRST_DIGIT
+        + on(model, WHOLE_DIGIT).unsigned_abs() * whole.saturating_sub(1)
+        + DECIMAL_DIGIT * (digits.len() as u32 - whole).saturating_sub(1)
+}
+
+/// Gives the time for checking and then evaluating a short text that is just a number. The pieces after its digits are
+/// the hidden number and the terminator.
+pub(crate) fn of_numeral(model: Model, digits: &[u8], is_negative: bool) -> u32 {
+    let sign = if is_negative { CHECKED_PIECE + on(model, NEGATION).unsigned_abs() } else { 0 };
+    let evaluating = on(model, NUMBER) + on(model, DIGIT) * digits.len() as i32;
+    sign + of_reading(model, digits) + 2 * CHECKED_PIECE + evaluating.unsigned_abs()
 }
 
 /// Gives the time for moving the rest of a long text up, each time that a number in it is hidden.
@@ -140,7 +150,7 @@ pub(crate) fn of_text(model: Model, bytes: &[u8]) -> u32 {
             Kind::Hidden | Kind::Remark => sized([0, 0], [0, 0], before),
             Kind::Number => sized(NUMBER, DIGIT, After::Number),
             Kind::String => sized(LITERAL, QUOTED_CHARACTER, After::String),
-            Kind::Name if sinclair_language::charset::ascii(model.family(), bytes[piece.range.end - 1]) == b'$' => {
+            Kind::Name if ascii(model.family(), bytes[piece.range.end - 1]) == b'$' => {
                 sized(STRING_VARIABLE, [0, 0], After::String)
             }
             Kind::Name => sized(VARIABLE, NAME_CHARACTER, After::Name),

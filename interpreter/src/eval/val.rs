@@ -9,12 +9,13 @@ use sinclair_language::{charset, listing};
 
 use super::lower::{self, Lowered, Text};
 use super::nodes::{Expr, Str};
+use super::numeral::Numeral;
 use super::position::Origin;
 use super::{Evaluator, text_cost, with_stack};
 use crate::depth::{self, Depth};
 use crate::firmware;
 use crate::stop::Result;
-use crate::store::Value;
+use crate::store::{Store, Value};
 
 /// A program that makes up ever new strings for VAL must not fill the host's memory with their trees.
 const MOST_REMEMBERED: usize = 4096;
@@ -58,7 +59,10 @@ impl Evaluator {
     /// Carries out VAL or VAL$, with the result as five bytes.
     pub(super) fn val(&mut self, string: &Str, wants_string: bool, level: u16) -> Result<Number> {
         let span = self.string(string)?;
-        self.deeper(level, |basic| basic.val_of(basic.store.text(span).to_vec(), wants_string))
+        self.deeper(level, |basic| match Numeral::read(&basic.store, basic.store.text(span)) {
+            Some(numeral) if !wants_string => basic.val_of_numeral(span, &numeral),
+            _ => basic.val_of(basic.store.text(span).to_vec(), wants_string),
+        })
     }
 
     pub fn val_of(&mut self, text: Vec<u8>, wants_string: bool) -> Result<Number> {
@@ -108,24 +112,12 @@ impl Evaluator {
 
     /// Gives what the syntax check wants free to read the numbers in `text`, now that they have all been hidden.
     fn room_to_read(&self, mut text: &[u8], levels: &[u32], peak: Depth) -> usize {
-        let (codes, column) = (self.store.codes, self.store.column);
-        let code = |character| charset::code(self.store.family, character);
-        let (point, exponent) = ([code('.')], [code('E'), code('e')]);
         let mut most = 0;
         for (index, &level) in levels.iter().enumerate() {
-            let Some(marker) = text.iter().position(|&code| code == codes.number_marker) else { break };
-            let last_sign = text[..marker].iter().rev().find(|&&code| !codes.is_digit(code)).copied();
-            let more = match last_sign {
-                Some(_) if exponent.contains(&last_sign) => depth::READING_EXPONENT,
-                Some(_) if point.contains(&last_sign) => depth::READING_FRACTION,
-                _ => depth::NONE,
-            };
-            // The TS2068 keeps the Z80's stack elsewhere.
-            let level = if self.store.map.stack_top.is_some() { 0 } else { level };
+            let Some(marker) = text.iter().position(|&code| code == self.store.codes.number_marker) else { break };
             // This number and those after it were not hidden yet.
             let unhidden = (levels.len() - index) * HIDDEN_LENGTH;
-            most = most
-                .max((level as usize + usize::from(column.pick(peak) + column.pick(more))).saturating_sub(unhidden));
+            most = most.max(room_to_read_number(&self.store, &text[..marker], level, peak).saturating_sub(unhidden));
             text = text.get(marker + HIDDEN_LENGTH..).unwrap_or_default();
         }
         most
@@ -141,5 +133,58 @@ impl Evaluator {
         let value = self.deeper(depth, |basic| with_stack(|| basic.value(expr)));
         (self.run.origin, self.run.is_nested) = outer;
         value
+    }
+}
+
+/// Gives what the syntax check wants free to read the number that `text` ends in, with `level` on the Z80's stack.
+pub(super) fn room_to_read_number(store: &Store, text: &[u8], level: u32, peak: Depth) -> usize {
+    let last_sign = text.iter().rev().find(|&&code| !store.codes.is_digit(code));
+    let more = match last_sign.map(|&code| charset::ascii(store.family, code)) {
+        Some(b'E' | b'e') => depth::READING_EXPONENT,
+        Some(b'.') => depth::READING_FRACTION,
+        _ => depth::NONE,
+    };
+    // The TS2068 keeps the Z80's stack elsewhere.
+    let level = if store.map.stack_top.is_some() { 0 } else { level };
+    level as usize + usize::from(store.column.pick(peak) + store.column.pick(more))
+}
+
+#[cfg(test)]
+mod tests {
+    use sinclair_machine::Model;
+
+    use super::*;
+    use crate::{Interpreter, Settings};
+
+    /// Every text of up to four of these characters, and a few that are longer.
+    fn texts() -> Vec<String> {
+        let mut texts = vec![String::new()];
+        for start in 0..(1 + 7 + 49 + 343) {
+            texts.extend("09.E-+ ".chars().map(|character| format!("{}{character}", texts[start])).collect::<Vec<_>>());
+        }
+        texts.into_iter().chain(["65536", "-1234.56789E-12", "1E99", "3e2"].map(String::from)).collect()
+    }
+
+    #[test]
+    fn a_numeral_takes_the_time_and_the_room_that_the_syntax_check_would() {
+        for model in [Model::Zx81, Model::Zx48, Model::Ts2068] {
+            let basic = &mut Interpreter::new(&Settings::new(model), ()).basic;
+            let mut count = 0;
+            for text in texts() {
+                let codes: Vec<u8> =
+                    text.chars().filter_map(|character| charset::code(model.family(), character)).collect();
+                let Some(numeral) = Numeral::read(&basic.store, &codes) else { continue };
+                let checked = basic.check_for_val((0, codes.clone())).unwrap();
+                assert_eq!((numeral.cost, numeral.room), (checked.cost, checked.room), "{model} {text}");
+                assert_eq!(Ok(Value::Number(numeral.value)), basic.value(&checked.expr), "{model} {text}");
+                let span = basic.store.temporary(&codes).unwrap();
+                basic.val_of_numeral(span, &numeral).unwrap();
+                let copy = basic.store.bytes_from(span.address + span.length);
+                assert!(copy.starts_with(&checked.bytes), "{model} {text}");
+                basic.store.clear_work_space();
+                count += 1;
+            }
+            assert!(count > 100, "{model} read only {count}");
+        }
     }
 }

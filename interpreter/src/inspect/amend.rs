@@ -36,7 +36,7 @@ impl<H: Host> Interpreter<H> {
 
     /// Empties the GO SUB stack, which endless recursion leaves filling all of memory. Says whether it held anything.
     pub fn forget_go_subs(&mut self) -> bool {
-        self.basic.forget_go_subs()
+        self.basic.store.forget_go_subs()
     }
 
     /// Stores or deletes a numbered line, or carries out one LET or POKE, and leaves a run that stands between

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use sinclair_language::layout::line::{self, DIRECT_COMMAND};
 use sinclair_language::layout::variable;
+use sinclair_language::layout::variable::return_length;
 use sinclair_language::listing::{self, TextError};
 use sinclair_language::report::Report;
 
@@ -82,7 +83,7 @@ impl<H: Host> Interpreter<H> {
     /// of a direct command is 0.
     pub fn go_subs(&self) -> impl Iterator<Item = (u16, u8)> {
         let store = &self.basic.store;
-        let entries = store.bytes_from(store.stack.wrapping_add(2)).chunks_exact(store.return_length().into());
+        let entries = store.bytes_from(store.stack.wrapping_add(2)).chunks_exact(return_length(store.family).into());
         entries.take_while(|entry| entry[1] != END_OF_GO_SUBS).map(move |entry| {
             let line =
                 u16::from_le_bytes([entry[0], entry[1]]).wrapping_sub(variable::return_line_excess(store.family));

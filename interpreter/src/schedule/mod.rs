@@ -131,6 +131,11 @@ impl Scheduler {
         self.statements >= self.due || machine.clock.is_ringing()
     }
 
+    #[inline(always)]
+    pub fn statements_until_due(&self) -> u64 {
+        self.due.saturating_sub(self.statements)
+    }
+
     pub fn is_out_of_statements(&self) -> bool {
         self.statements >= self.budget.statements
     }

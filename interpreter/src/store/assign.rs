@@ -54,6 +54,15 @@ impl Store {
         Ok(())
     }
 
+    /// Makes the simple string at `start` the destination. Machine code finds it by DEST and STRLEN.
+    #[inline(always)]
+    pub fn locate_string(&mut self, name: Name, start: u16) -> Destination {
+        let Span { address, length } = self.simple_string(start);
+        self.set(self.map.dest, address);
+        self.set(self.map.strlen, length);
+        Destination::String { name, exists: true }
+    }
+
     /// Assigns to the five bytes after `address`. Machine code finds them by DEST, after `LET a(1)=a(1)`.
     #[inline(always)]
     pub fn store_number(&mut self, address: u16, number: Number) {

@@ -6,6 +6,7 @@
 mod arguments;
 mod assign;
 mod program;
+mod returns;
 mod room;
 mod snapshot;
 mod system_variables;
@@ -22,11 +23,12 @@ use sinclair_machine::{Family, Keys, Machine, Model};
 pub(crate) use self::assign::Destination;
 use self::program::LineCache;
 pub(crate) use self::program::{Index, ProgramChange};
-pub(crate) use self::room::END_OF_GO_SUBS;
+pub(crate) use self::returns::END_OF_GO_SUBS;
+pub(crate) use self::room::AMPLE;
 pub(crate) use self::values::{Span, Value};
 use self::variable_cache::VariableCache;
 pub(crate) use self::writes::Events;
-use crate::cost::Costs;
+use crate::cost::{Calculator, Costs};
 use crate::depth::Column;
 
 /// The machine, with what BASIC needs to find its way about in memory.
@@ -62,7 +64,7 @@ impl Store {
             family: model.family(),
             map: profile.memory,
             codes: &profile.codes,
-            costs: Costs::of(model),
+            costs: Costs::of(model.family()),
             arithmetic: profile.arithmetic,
             column: Column::of(&profile.memory),
             is_metered: false,
@@ -145,5 +147,22 @@ impl Store {
 
     pub fn is_break_down(&self) -> bool {
         self.machine.keyboard.down().contains(Keys::breaking(self.family))
+    }
+}
+
+impl Calculator for Store {
+    #[inline(always)]
+    fn arithmetic(&self) -> Arithmetic {
+        self.arithmetic
+    }
+
+    #[inline(always)]
+    fn costs(&self) -> Costs {
+        self.costs
+    }
+
+    #[inline(always)]
+    fn spend(&mut self, t_states: u32) {
+        Store::spend(self, t_states);
     }
 }

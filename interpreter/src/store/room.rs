@@ -8,10 +8,8 @@ use crate::cost;
 use crate::depth::Depth;
 use crate::stop::Result;
 
-/// The entry that ends the GO SUB stack has this high byte.
-pub(crate) const END_OF_GO_SUBS: u8 = 0x3E;
 /// With more than this free, no ordinary statement can run out.
-const AMPLE: usize = 256;
+pub(crate) const AMPLE: usize = 256;
 const MOST_POINTERS: usize = 16;
 
 /// The ROM's routines for making room, and for taking work space, have at least this on the Z80's stack at the check.
@@ -25,19 +23,29 @@ impl Store {
     /// between statements the ROM's stack would be.
     #[inline]
     pub fn test_room(&mut self, length: usize, depth: u16) -> Result<()> {
-        let limit = match self.map.stack_top {
-            Some(_) if self.nesting < TS2068_DEEPEST => self.get(self.map.ramtop),
-            Some(_) => 0,
-            None => self.stack.saturating_sub(depth).saturating_sub(self.nesting),
-        };
-        let needed = usize::from(self.get(self.map.stkend)) + length + usize::from(self.map.spare);
-        if needed + AMPLE < usize::from(limit) {
+        if self.has_ample_room(length, depth) {
             return Ok(());
         }
         if !self.is_metered {
             self.events.raise(Events::MEMORY_TIGHT);
         }
-        if needed < usize::from(limit) { Ok(()) } else { Err(Report::OutOfMemory.into()) }
+        if self.has_room(length, depth) { Ok(()) } else { Err(Report::OutOfMemory.into()) }
+    }
+
+    /// Says whether so many bytes would leave memory far from full.
+    #[inline(always)]
+    pub fn has_ample_room(&self, length: usize, depth: u16) -> bool {
+        self.has_room(length + AMPLE, depth)
+    }
+
+    #[inline(always)]
+    fn has_room(&self, length: usize, depth: u16) -> bool {
+        let limit = match self.map.stack_top {
+            Some(_) if self.nesting < TS2068_DEEPEST => self.get(self.map.ramtop),
+            Some(_) => 0,
+            None => self.stack.saturating_sub(depth).saturating_sub(self.nesting),
+        };
+        usize::from(self.get(self.map.stkend)) + length + usize::from(self.map.spare) < usize::from(limit)
     }
 
     /// Gives report 4 unless the ROM's two stacks can grow to `peak`.
@@ -106,7 +114,7 @@ impl Store {
     }
 
     /// Takes `length` bytes of work space, which last until the statement ends, and gives their address.
-    #[inline]
+    #[inline(always)]
     pub fn reserve(&mut self, length: usize) -> Result<u16> {
         self.test_room(length, RESERVE_DEPTH)?;
         let (bottom, top) = (self.get(self.map.stkbot), self.get(self.map.stkend));
@@ -126,6 +134,15 @@ impl Store {
         let address = self.reserve(bytes.len())?;
         self.machine.memory.store(address, bytes);
         Ok(Span { address, length: bytes.len() as u16 })
+    }
+
+    /// Empties the work space as a statement ends, if it was used.
+    #[inline(always)]
+    pub fn release_work_space(&mut self) {
+        if self.events.has(Events::WORK_SPACE_USED) {
+            self.events.clear(Events::WORK_SPACE_USED);
+            self.clear_work_space();
+        }
     }
 
     /// Empties the calculator stack too.

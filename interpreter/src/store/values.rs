@@ -1,12 +1,14 @@
 //! Values as memory holds them: strings, which are spans of RAM, and the five bytes on the calculator stack.
 
+use std::cmp::Ordering;
+
 use sinclair_language::layout::NUMBER_LENGTH;
 use sinclair_language::number::{Number, Relation};
 use sinclair_language::report::Report;
 
 use super::room::MAKE_ROOM_DEPTH;
 use super::{Events, Store};
-use crate::cost;
+use crate::cost::{self, Calculator};
 use crate::stop::Result;
 
 const STACKED: u16 = NUMBER_LENGTH as u16;
@@ -45,6 +47,17 @@ impl Span {
         Self { address: u16::from_le_bytes([a, b]), length: u16::from_le_bytes([c, d]) }
     }
 
+    /// Gives `a$(first TO last)`, if that lies within. A range that runs backwards is empty, even if it is out of bounds.
+    #[inline(always)]
+    pub fn slice(self, first: u16, last: u16) -> Option<Self> {
+        let address = self.address.wrapping_add(first).wrapping_sub(1);
+        match last.checked_sub(first) {
+            None => Some(Self { address, length: 0 }),
+            Some(_) if first == 0 || last > self.length => None,
+            Some(difference) => Some(Self { address, length: difference + 1 }),
+        }
+    }
+
     /// Gives `a$ AND n`.
     pub fn only_if(self, condition: Number) -> Self {
         if condition.is_zero() { Self { length: 0, ..self } } else { self }
@@ -76,14 +89,6 @@ impl Store {
         Ok(self.rounded(number).ok_or(Report::IntegerOutOfRange)?)
     }
 
-    #[inline(always)]
-    pub fn rounded(&mut self, number: Number) -> Option<u16> {
-        if !number.is_small_integer() {
-            self.spend(self.costs.rounding);
-        }
-        self.arithmetic.round_unsigned(number)
-    }
-
     /// Rounds a number, which has to be from 0 to 255.
     #[inline]
     #[expect(clippy::wrong_self_convention, reason = "rounding takes emulated time")]
@@ -96,7 +101,15 @@ impl Store {
         self.machine.memory.slice(span.address, usize::from(span.length))
     }
 
-    #[inline]
+    /// Gives CHR$.
+    #[inline(always)]
+    pub fn character(&mut self, code: u8) -> Result<Span> {
+        let address = self.reserve(1)?;
+        self.set_byte(address, code);
+        Ok(Span { address, length: 1 })
+    }
+
+    #[inline(always)]
     pub fn join(&mut self, left: Span, right: Span) -> Result<Span> {
         let length = usize::from(left.length) + usize::from(right.length);
         let address = self.reserve(length)?;
@@ -108,10 +121,22 @@ impl Store {
 
     #[inline]
     pub fn relate_strings(&mut self, relation: Relation, left: Span, right: Span) -> bool {
+        let (order, cost) = self.compare_strings(left, right);
+        self.spend(cost);
+        relation.accepts(order)
+    }
+
+    /// Gives the order of two strings, and the time that finding it takes.
+    #[inline]
+    pub fn compare_strings(&self, left: Span, right: Span) -> (Ordering, u32) {
         let (left, right) = (self.text(left), self.text(right));
         let shared = left.iter().zip(right).take_while(|(left, right)| left == right).count();
-        let order = left.get(shared).cmp(&right.get(shared));
-        self.spend(cost::COMPARING_BYTE * shared as u32);
-        relation.accepts(order)
+        (left.get(shared).cmp(&right.get(shared)), cost::COMPARING_BYTE * shared as u32)
+    }
+
+    /// Gives CODE.
+    #[inline]
+    pub fn first_code(&self, span: Span) -> u16 {
+        self.text(span).first().map_or(0, |&code| code.into())
     }
 }

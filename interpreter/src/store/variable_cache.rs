@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sinclair_language::syntax::Name;
+use sinclair_language::syntax::{Kind, Name};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Known {
@@ -17,16 +17,25 @@ pub(super) struct VariableCache {
     by_name: Vec<Known>,
     /// These are the names that are known, by address, so that a move touches only those that it moves.
     in_order: Vec<Name>,
+    /// This goes up whenever a known variable that is not a string is moved or forgotten.
+    pub layout: u64,
 }
 
 impl VariableCache {
     pub fn clear(&mut self) {
+        self.layout += 1;
         self.in_order.drain(..).for_each(|name| self.by_name[name.index()].address = 0);
     }
 
     #[inline(always)]
     pub fn get(&self, name: Name) -> Option<Known> {
         self.by_name.get(name.index()).copied().filter(|known| known.address != 0)
+    }
+
+    #[inline(always)]
+    pub fn has_only_strings_after(&self, address: u16) -> bool {
+        let mut later = self.in_order.iter().rev().take_while(|name| self.by_name[name.index()].address > address);
+        later.all(|name| name.kind() == Kind::String)
     }
 
     pub fn insert(&mut self, name: Name, known: Known) {
@@ -47,6 +56,7 @@ impl VariableCache {
                 let known = &mut self.by_name[name.index()];
                 known.cost = known.cost.saturating_sub(saving);
             }
+            self.layout += u64::from(self.in_order[first..].iter().any(|name| name.kind() != Kind::String));
             self.in_order.drain(first..kept).for_each(|name| self.by_name[name.index()].address = 0);
         }
     }
@@ -59,6 +69,7 @@ impl VariableCache {
                 break;
             }
             known.address = known.address.wrapping_add(distance);
+            self.layout += u64::from(name.kind() != Kind::String);
         }
     }
 }

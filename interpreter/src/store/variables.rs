@@ -1,6 +1,6 @@
 //! The variables area: finding a variable in it, as the ROM does.
 
-use sinclair_language::layout::variable::{self, LIMIT, LOOP_LINE, SIZED_HEADER, TOP_BIT};
+use sinclair_language::layout::variable::{self, LIMIT, SIZED_HEADER, TOP_BIT};
 use sinclair_language::report::Report;
 use sinclair_language::syntax::{Kind, Name};
 
@@ -38,6 +38,26 @@ impl Store {
                 }
             },
         }
+    }
+
+    /// Gives where a variable was last found, and the time that the search takes, unless it has to be looked for.
+    #[inline(always)]
+    pub fn known_variable(&self, name: Name) -> Option<(u16, u32)> {
+        self.variables.get(name).map(|known| (known.address, known.cost))
+    }
+
+    /// Gives a number that changes whenever what `known_variable` gave for a number or a numeric array stops being true.
+    #[inline(always)]
+    pub fn variable_layout(&self) -> u64 {
+        self.variables.layout
+    }
+
+    /// Says whether a simple string lies at `start`, and replacing it would change neither that layout nor the program.
+    #[inline(always)]
+    pub fn is_simple_string_among_last(&self, start: u16) -> bool {
+        self.byte(start) & TOP_BIT == 0
+            && start >= self.get(self.map.program_end)
+            && self.variables.has_only_strings_after(start)
     }
 
     #[cold]
@@ -106,10 +126,15 @@ impl Store {
         Span { address: start.wrapping_add(SIZED_HEADER), length: self.word(start.wrapping_add(1)) }
     }
 
-    /// Gives the count of bytes that say where a loop or a GO SUB goes back to.
-    #[inline]
-    pub fn return_length(&self) -> u16 {
-        variable::loop_length(self.family) - LOOP_LINE
+    /// Gives a simple string, or an array of characters that has only one dimension.
+    #[inline(always)]
+    pub fn whole_string(&self, start: u16) -> Option<Span> {
+        if self.byte(start) & TOP_BIT == 0 {
+            return Some(self.simple_string(start));
+        }
+        let count = start.wrapping_add(SIZED_HEADER);
+        (self.byte(count) == 1)
+            .then(|| Span { address: count.wrapping_add(3), length: self.word(count.wrapping_add(1)) })
     }
 
     /// FOR adds this many bytes to a simple variable.

@@ -89,6 +89,12 @@ pub const fn loop_length(family: Family) -> u16 {
     }
 }
 
+/// Gives the count of bytes that say where a loop or a GO SUB goes back to.
+#[inline(always)]
+pub const fn return_length(family: Family) -> u16 {
+    loop_length(family) - LOOP_LINE
+}
+
 /// Gives what a loop or a GO SUB adds to its line's number in storing it. A ZX81 goes back to the line after.
 #[inline(always)]
 pub const fn return_line_excess(family: Family) -> u16 {

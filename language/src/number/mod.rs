@@ -104,8 +104,9 @@ impl fmt::Debug for Number {
     }
 }
 
-/// Why a calculation has no result.
+/// Why a calculation has no result. It is as wide as a number, so that a result comes back from a call in registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)]
 pub enum Fault {
     /// The result is too big, which gives report 6.
     TooBig,
@@ -138,17 +139,15 @@ impl Relation {
     }
 }
 
-/// Whose calculator to follow. Its value has the bits that are clear in a natural: a well-formed small integer that is
-/// not negative. A ZX81's only natural is zero.
+/// Whose calculator to follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u64)]
 pub enum Arithmetic {
     /// This is the ZX81's, which has no small integers.
-    Zx81 = 0xFF_FFFF_FFFF,
+    Zx81,
     /// This is the Spectrum's.
-    Zx48 = 0xFF_FF00_00FF,
-    /// This is the TS2068's. Its extra bit lies beyond the five bytes.
-    Ts2068 = 0x1FF_FF00_00FF,
+    Zx48,
+    /// This is the TS2068's, which finds one more bit of a quotient.
+    Ts2068,
 }
 
 impl Arithmetic {

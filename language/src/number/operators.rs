@@ -79,7 +79,7 @@ impl Arithmetic {
     }
 
     fn sign_of_difference(self, a: Number, b: Number) -> Result<Ordering, Fault> {
-        Ok(match self.subtract_in_full(a, b)? {
+        Ok(match self.subtract(a, b)? {
             difference if self.is_zero(difference) => Ordering::Equal,
             difference if difference.is_negative() => Ordering::Less,
             _ => Ordering::Greater,

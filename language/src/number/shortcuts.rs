@@ -2,12 +2,17 @@
 //! the full operator for the rest. A short cut gives the same five bytes as the full operator, or declines.
 
 use std::cmp::Ordering;
+use std::hint::{cold_path, select_unpredictable};
+use std::ops::Range;
 
 use super::float::{self, mantissa, shift_right};
 use super::{Arithmetic, Fault, Number, Relation, SIGN, small};
 
-/// From this exponent up, no difference is too small to hold. It is a single bit, so one test serves for two numbers.
-const NO_UNDERFLOW: u8 = 64;
+/// With the greater number's exponent in this range, no sum or difference is too big or too small to hold. It starts at
+/// a single bit, so one test serves for two numbers.
+const SAFE: Range<u8> = 64..255;
+/// These bits are clear in a natural: a well-formed small integer that is not negative.
+const NOT_NATURAL: u64 = 0xFF_FF00_00FF;
 
 impl Arithmetic {
     /// Gives `a+b`.
@@ -16,7 +21,12 @@ impl Arithmetic {
         if let Some(sum) = self.naturals([a, b]).and_then(|[a, b]| a.checked_add(b)) {
             return Ok(small::natural(sum));
         }
-        self.floating(a, b).and_then(add_positive).map_or_else(|| self.add_in_full(a, b), Ok)
+        let sum = match self.floating(a, b) {
+            Some((a, b)) if Number(a.0 | b.0).is_negative() => sum(a, b),
+            Some((a, b)) => sum_of_positives(Number(a.0.max(b.0)), Number(a.0.min(b.0))),
+            None => None,
+        };
+        sum.map_or_else(|| self.add_in_full(a, b), Ok)
     }
 
     /// Gives `a-b`.
@@ -25,7 +35,8 @@ impl Arithmetic {
         if let Some([a, b]) = self.naturals([a, b]) {
             return Ok(small::new(a.abs_diff(b), a < b));
         }
-        self.floating(a, b).and_then(subtract_lesser).map_or_else(|| self.subtract_in_full(a, b), Ok)
+        let difference = if let Some((a, b)) = self.floating(a, b) { sum(a, Number(b.0 ^ SIGN)) } else { None };
+        difference.map_or_else(|| self.subtract_in_full(a, b), Ok)
     }
 
     /// Gives `a*b`.
@@ -71,23 +82,57 @@ impl Arithmetic {
         }
     }
 
-    /// Gives a loop's next value, and whether that is over the limit, if it counts up in naturals or in floating
-    /// numbers.
+    /// Gives a loop's next value, and whether that is over the limit.
     #[inline(always)]
-    pub fn count_on(self, value: Number, limit: Number, step: Number) -> Option<(Number, bool)> {
+    pub fn count(self, value: Number, limit: Number, step: Number) -> Result<(Number, bool), Fault> {
+        self.count_up(value, limit, step).map_or_else(|| self.count_in_full(value, limit, step), Ok)
+    }
+
+    #[inline(never)]
+    fn count_in_full(self, value: Number, limit: Number, step: Number) -> Result<(Number, bool), Fault> {
+        let next = self.add(value, step)?;
+        Ok((next, self.loop_is_over(next, limit, step)?))
+    }
+
+    /// Does the same for a loop that counts up in naturals or in floating numbers.
+    #[inline(always)]
+    pub(super) fn count_up(self, value: Number, limit: Number, step: Number) -> Option<(Number, bool)> {
         if let Some([value, limit, step]) = self.naturals([value, limit, step]) {
             return value.checked_add(step).map(|next| (small::natural(next), next > limit));
         }
-        let next = add_positive((value, step)).filter(|_| !limit.is_small_integer())?;
-        Some((next, compare_positive((next, limit))?.is_gt()))
+        if Number(value.0 | limit.0 | step.0).is_negative() || value.0 < step.0 || self.is_small(step) {
+            return None;
+        }
+        let next = sum_of_positives(value, step)?;
+        if next.0 <= limit.0 {
+            return Some((next, false));
+        }
+        (!limit.is_small_integer() && is_plain(limit)).then_some((next, true))
+    }
+
+    /// Gives the value of a natural, or of a ZX81's whole number up to 65535. Sums of those are exact, and rounding one
+    /// takes no time.
+    #[inline(always)]
+    pub fn exactly_whole(self, n: Number) -> Option<u32> {
+        if self.has_small_integers() {
+            return self.naturals([n]).map(|[value]| value.into());
+        }
+        let whole_bits = u32::from(n.exponent()).wrapping_sub(float::BIAS.into());
+        if !(1..=16).contains(&whole_bits) {
+            cold_path();
+            return (n == Number::ZERO).then_some(0);
+        }
+        // Flipping the sign gives the mantissa, and leaves a negative number with a bit that no whole number has.
+        let scaled = (u64::from(n.0 as u32) ^ SIGN | (n.0 & SIGN) >> 31) << whole_bits;
+        (scaled as u32 == 0).then_some((scaled >> 32) as u32)
     }
 
     /// Gives the nearest whole number, if `n` is a natural or lies from 1 to 65535. The two ways of rounding agree
     /// there.
     #[inline(always)]
     pub(super) fn round_positive(self, n: Number) -> Option<u16> {
-        if let Some([value]) = self.naturals([n]) {
-            return Some(value);
+        if self.naturals([n]).is_some() || n == Number::ZERO {
+            return Some(small::word(n));
         }
         let places = float::ALL_WHOLE.wrapping_sub(n.exponent());
         if !(16..32).contains(&places) || n.is_negative() {
@@ -99,7 +144,8 @@ impl Arithmetic {
     /// Gives their values, if all are naturals.
     #[inline(always)]
     fn naturals<const N: usize>(self, numbers: [Number; N]) -> Option<[u16; N]> {
-        (numbers.iter().fold(0, |bits, n| bits | n.0) & self as u64 == 0).then(|| numbers.map(small::word))
+        let bits = numbers.iter().fold(0, |bits, n| bits | n.0);
+        (self.has_small_integers() && bits & NOT_NATURAL == 0).then(|| numbers.map(small::word))
     }
 
     /// Gives both in the floating form, if each is in that form or is a natural.
@@ -110,42 +156,58 @@ impl Arithmetic {
 
     #[inline(always)]
     fn float_natural(self, n: Number) -> Option<Number> {
-        if n.is_small_integer() { self.naturals([n]).map(|[value]| float::from_whole(value, false)) } else { Some(n) }
+        if self.is_small(n) { self.naturals([n]).map(|[value]| float::from_whole(value, false)) } else { Some(n) }
     }
 }
 
 /// A sum of two positive numbers moves by one place at most.
 #[inline(always)]
-fn add_positive((a, b): (Number, Number)) -> Option<Number> {
-    let (greater, lesser) = (Number(a.0.max(b.0)), Number(a.0.min(b.0)));
-    if Number(a.0 | b.0).is_negative() || lesser.is_small_integer() {
+fn sum_of_positives(greater: Number, lesser: Number) -> Option<Number> {
+    let exponent = greater.0 >> 32;
+    if !SAFE.contains(&(exponent as u8)) {
+        cold_path();
         return None;
     }
-    let gap = greater.exponent() - lesser.exponent();
-    let aligned = shift_right(mantissa(lesser) as i64, gap.into()) as u64;
-    let sum = mantissa(greater) + aligned;
-    if sum >> 32 == 0 {
-        return Some(Number(greater.0 + aligned));
-    }
-    Some(float::pack(false, greater.exponent().checked_add(1)?, (sum + 1) >> 1))
+    let aligned = (((mantissa(lesser) * 2) >> (exponent - (lesser.0 >> 32)).min(63)) + 1) >> 1;
+    Some(Number(match mantissa(greater) + aligned {
+        ..0x1_0000_0000 => greater.0 + aligned,
+        carried => ((exponent + 1) << 32) + ((carried + 1) >> 1) - SIGN,
+    }))
 }
 
-/// Taking a positive number from a greater one neither carries nor gives zero.
+/// Adds two floating numbers, with no branch on their signs or sizes. A zero is shifted out like any tiny number.
 #[inline(always)]
-fn subtract_lesser((a, b): (Number, Number)) -> Option<Number> {
-    if Number(a.0 | b.0).is_negative() || a.0 <= b.0 || b.exponent() < NO_UNDERFLOW {
+fn sum(a: Number, b: Number) -> Option<Number> {
+    let (greater, lesser) = select_unpredictable(a.0 | SIGN < b.0 | SIGN, (b, a), (a, b));
+    let exponent = greater.0 >> 32;
+    if !SAFE.contains(&(exponent as u8)) {
+        cold_path();
         return None;
     }
-    let gap = a.exponent() - b.exponent();
-    let difference = (mantissa(a) as i64 + shift_right(-(mantissa(b) as i64), gap.into())) as u32;
-    let zeros = difference.leading_zeros();
-    Some(float::pack(false, a.exponent() - zeros as u8, u64::from(difference) << zeros))
+    // A half rounds up, so below zero a magnitude is taken to be a little less than it is.
+    let minus = |n: Number| u64::from(n.is_negative());
+    let gap = (exponent - (lesser.0 >> 32)).min(63);
+    let aligned = (((mantissa(lesser) * 2 - minus(lesser)) >> gap) + 1) >> 1;
+    let magnitude = mantissa(greater).wrapping_add(select_unpredictable(
+        Number(a.0 ^ b.0).is_negative(),
+        aligned.wrapping_neg(),
+        aligned,
+    ));
+    let Some(top_bit) = magnitude.checked_ilog2() else { return Some(Number::ZERO) };
+    // Widening every sum to 33 bits lets one rounding serve for those that carried.
+    let rounded = ((magnitude << (32 - top_bit)) + 1 - minus(greater)) >> 1;
+    Some(Number(((exponent + u64::from(top_bit) - 31) << 32) + (rounded - SIGN) + (greater.0 & SIGN)))
+}
+
+/// Says whether a number is positive, with a mantissa that can't be rounded up to the next power of two.
+#[inline(always)]
+fn is_plain(n: Number) -> bool {
+    u64::from(n.0 as u32) < SIGN - 1
 }
 
 /// Positive floating numbers lie in the order of their bytes.
 #[inline(always)]
 fn compare_positive((a, b): (Number, Number)) -> Option<Ordering> {
-    // A mantissa of all ones can be rounded up to the next power of two.
-    let is_plain = |n: Number| u64::from(n.0 as u32) < SIGN - 1;
-    (is_plain(a) && is_plain(b) && Number(a.0 | b.0).exponent() >= NO_UNDERFLOW).then(|| a.0.cmp(&b.0))
+    let is_exact = a == b || Number(a.0 | b.0).exponent() >= SAFE.start;
+    (is_plain(a) && is_plain(b) && is_exact).then(|| a.0.cmp(&b.0))
 }

@@ -97,7 +97,8 @@ fn number() -> impl Strategy<Value = Number> {
     let mantissa = prop_oneof![0..2u32, 0x7FFF_FFFE..0x8000_0002u32, u32::MAX - 1.., any::<u32>()];
     let magnitude = prop_oneof![0..4u16, 254..258u16, 65533u16.., any::<u16>()];
     prop_oneof![
-        2 => (exponent, mantissa).prop_map(|(exponent, mantissa)| Number(mantissa.into()).with_exponent(exponent)),
+        3 => (exponent, mantissa).prop_map(|(exponent, mantissa)| Number(mantissa.into()).with_exponent(exponent)),
+        1 => (magnitude.clone(), any::<bool>()).prop_map(|(magnitude, negative)| float::from_whole(magnitude, negative)),
         1 => (magnitude, any::<bool>()).prop_map(|(magnitude, negative)| small::new(magnitude, negative)),
     ]
 }
@@ -126,7 +127,7 @@ proptest! {
                 prop_assert_eq!(rom.multiply(a, b), rom.multiply_in_full(a, b));
                 prop_assert_eq!(rom.divide(a, b), rom.divide_in_full(a, b));
                 for (limit, step) in [(b, a), (a, b), (b, b)] {
-                    if let Some((next, is_over)) = rom.count_on(a, limit, step) {
+                    if let Some((next, is_over)) = rom.count_up(a, limit, step) {
                         prop_assert_eq!(Ok(next), rom.add_in_full(a, step));
                         prop_assert_eq!(Ok(is_over), rom.relate_in_full(Relation::Greater, next, limit));
                     }
@@ -135,6 +136,9 @@ proptest! {
                     prop_assert_eq!(rom.relate(relation, a, b), rom.relate_in_full(relation, a, b));
                 }
                 prop_assert_eq!(rom.round(a), rom.round_in_full(a));
+                if let Some(whole) = rom.exactly_whole(a) {
+                    prop_assert_eq!(rom.whole(whole.try_into().unwrap()), a);
+                }
             }
         }
     }

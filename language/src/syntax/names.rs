@@ -35,6 +35,7 @@ impl Name {
     }
 
     /// Gives its kind. A long name is always a number's.
+    #[inline]
     pub fn kind(self) -> Kind {
         match self.0 / LETTERS {
             1 => Kind::Array,

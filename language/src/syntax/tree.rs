@@ -93,6 +93,7 @@ fn drop_with_room<T>(node: &mut T, leaf: T) {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Operator {
     Add,
     Subtract,

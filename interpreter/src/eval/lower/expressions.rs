@@ -8,7 +8,8 @@ use sinclair_language::syntax::tree::{self, Operator};
 
 use super::Lowering;
 use crate::depth::{self, Depth};
-use crate::eval::nodes::{Call, Element, Expr, Num, Str, Subscript};
+use crate::eval::nodes::{Call, Element, Expr, LiteralNumeral, Num, Str, Subscript};
+use crate::eval::numeral::Numeral;
 
 /// The system variables of both families lie in this range.
 const SYSTEM_VARIABLES: Range<u16> = 16384..23755;
@@ -30,8 +31,17 @@ impl Lowering<'_> {
     }
 
     pub(super) fn number(&mut self, expr: &tree::Num) -> Num {
-        self.observers += u32::from(self.is_observer(expr));
-        self.node(peak_of_number(expr), Num::Metered, |lowering| lowering.bare_number(expr))
+        let node = self.node(peak_of_number(expr), Num::Metered, |lowering| lowering.bare_number(expr));
+        self.observers += u32::from(self.is_observer(expr) && !matches!(node, Num::Numeral(_)));
+        node
+    }
+
+    /// Reads VAL's operand once and for all, if it is a literal that is just a number.
+    fn numeral(&mut self, operand: &tree::Str) -> Option<Num> {
+        let &tree::Str::Literal(offset, length) = operand else { return None };
+        let text = self.text.0.get(offset.wrapping_sub(self.text.1).into()..)?.get(..length.into())?;
+        let (checked, level) = (Numeral::read(self.store, text)?, self.levels.uncounted());
+        Some(Num::Numeral(Box::new(LiteralNumeral { text: (offset, length), checked, level })))
     }
 
     fn bare_number(&mut self, expr: &tree::Num) -> Num {
@@ -41,7 +51,7 @@ impl Lowering<'_> {
                 self.constant_levels.extend((!self.is_statement).then_some(levels.level));
                 Num::Constant(*number)
             }
-            tree::Num::Pi => Num::Constant(self.arithmetic.pi()),
+            tree::Num::Pi => Num::Constant(self.store.arithmetic.pi()),
             tree::Num::Bracketed(inner) => self.within(depth::BRACKETS, 0, |lowering| lowering.number(inner)),
             tree::Num::Variable(name) => self.argument(*name).map_or(Num::Variable(*name), Num::Argument),
             tree::Num::Element(element) => Num::Element(Box::new(self.element(element))),
@@ -60,6 +70,7 @@ impl Lowering<'_> {
             tree::Num::Function(function, operand) => Num::Function(*function, self.number_operand(operand)),
             tree::Num::Code(operand) => Num::Code(self.string_operand(operand)),
             tree::Num::Len(operand) => Num::Len(self.string_operand(operand)),
+            tree::Num::Val(operand) if let Some(numeral) = self.numeral(operand) => numeral,
             tree::Num::Val(operand) => Num::Val(self.string_operand(operand), levels.uncounted()),
             tree::Num::Random => Num::Random,
             tree::Num::Peek(address, end) => Num::Peek(self.whole_operand(address).into(), *end, levels.waiting),
@@ -177,7 +188,7 @@ impl Lowering<'_> {
     fn is_observer(&self, expr: &tree::Num) -> bool {
         match expr {
             tree::Num::Peek(address, _) if let tree::Num::Constant(address) = **address => {
-                self.arithmetic.round(address).is_some_and(|(address, _)| SYSTEM_VARIABLES.contains(&address))
+                self.store.arithmetic.round(address).is_some_and(|(address, _)| SYSTEM_VARIABLES.contains(&address))
             }
             // Only in a statement's own text is it known how many values wait.
             tree::Num::Peek(..) => !self.is_statement,

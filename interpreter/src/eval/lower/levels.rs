@@ -41,7 +41,7 @@ impl Lowering<'_> {
     /// Lowers something that has `depth` more bytes on the Z80's stack, and `waiting` more values on the calculator's.
     pub(super) fn within<T>(&mut self, depth: Depth, waiting: u16, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.levels;
-        self.levels.level += u32::from(self.column.pick(depth));
+        self.levels.level += u32::from(self.store.column.pick(depth));
         self.levels.waiting = outer.waiting.saturating_add(waiting);
         let lowered = lower(self);
         self.levels = outer;
@@ -57,7 +57,7 @@ impl Lowering<'_> {
     ) -> N {
         let outer = self.levels;
         let is_deep = outer.level + u32::from(outer.waiting) * NUMBER_LENGTH as u32 > DEEP;
-        let is_metered = self.is_metered || is_deep || outer.height == TALLEST;
+        let is_metered = self.store.is_metered || is_deep || outer.height == TALLEST;
         self.levels = match is_metered {
             true => Levels { counted: outer.level, height: 0, ..outer },
             false => Levels { height: outer.height + 1, ..outer },
@@ -66,7 +66,7 @@ impl Lowering<'_> {
         let node = with_room(|| lower(self));
         self.levels = outer;
         if is_metered {
-            wrap(Box::new(Metered { level: outer.uncounted(), peak: self.column.pick(peak), node }))
+            wrap(Box::new(Metered { level: outer.uncounted(), peak: self.store.column.pick(peak), node }))
         } else {
             node
         }
@@ -74,8 +74,8 @@ impl Lowering<'_> {
 
     /// Lowers a number that lies as `within` says and is then rounded, which takes `peak`.
     pub(super) fn rounded(&mut self, depth: Depth, waiting: u16, peak: Depth, expr: &tree::Num) -> Num {
-        let peak = self.column.pick(peak);
-        self.within(depth, waiting, |lowering| match lowering.is_metered {
+        let peak = self.store.column.pick(peak);
+        self.within(depth, waiting, |lowering| match lowering.store.is_metered {
             true => {
                 lowering.node(depth::NONE, Num::Metered, |lowering| Num::Rounded(lowering.number(expr).into(), peak))
             }

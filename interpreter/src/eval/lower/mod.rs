@@ -5,14 +5,13 @@ mod expressions;
 mod levels;
 
 use sinclair_language::layout::line::DIRECT_COMMAND;
-use sinclair_language::number::Arithmetic;
 use sinclair_language::syntax::tree::{self, Offset};
 use sinclair_language::syntax::{self, Fault, Name};
 
 use self::levels::Levels;
 use super::nodes::{Action, Element, Expr, Line, Num, Place, Statement, Target};
 use super::text_cost;
-use crate::depth::{self, Column};
+use crate::depth;
 use crate::firmware::spectrum::basic128;
 use crate::store::Store;
 
@@ -56,7 +55,7 @@ pub(super) fn expression(store: &mut Store, text: Text, offset: Offset, paramete
     let (model, bytes) = (store.model(), text.bytes(&store.machine));
     let parsed = syntax::expression(model, &mut store.names, bytes, offset);
     let cost = text_cost::of_text(model, &bytes[..usize::from(parsed.end.wrapping_sub(offset))]);
-    let mut lowering = Lowering::new(store, parameters);
+    let mut lowering = Lowering::new(store, (bytes, offset), parameters);
     let expr = lowering.value(&parsed.expr);
     Lowered { expr, end: parsed.end, cost, fault: parsed.fault, constant_levels: lowering.constant_levels }
 }
@@ -67,7 +66,7 @@ pub(super) fn line(store: &mut Store, text: Text, first: Place) -> Line {
     let (model, bytes) = (store.model(), text.bytes(&store.machine));
     let overhead = basic128::statement_overhead(store);
     let parsed = syntax::line(model, &mut store.names, bytes, first.start, first.statement);
-    let mut lowering = Lowering { is_statement: true, ..Lowering::new(store, &[]) };
+    let mut lowering = Lowering { is_statement: true, ..Lowering::new(store, (bytes, first.start), &[]) };
     let mut passing_cost = 0;
     let statements = parsed.statements.iter().map(|statement| {
         let [start, end] = [statement.start, statement.end].map(|at| usize::from(at.wrapping_sub(first.start)));
@@ -86,27 +85,25 @@ pub(super) fn line(store: &mut Store, text: Text, first: Place) -> Line {
 }
 
 struct Lowering<'a> {
-    arithmetic: Arithmetic,
+    store: &'a Store,
+    /// These are the bytes that were parsed, and the offset of the first.
+    text: (&'a [u8], Offset),
     parameters: &'a [Parameter],
     /// This counts the functions met so far that can see, or upset, the calculator stack and DEST.
     observers: u32,
-    column: Column,
     levels: Levels,
-    is_metered: bool,
     is_statement: bool,
     constant_levels: Vec<u32>,
 }
 
 impl<'a> Lowering<'a> {
-    fn new(store: &Store, parameters: &'a [Parameter]) -> Self {
-        let Store { arithmetic, column, is_metered, .. } = *store;
+    fn new(store: &'a Store, text: (&'a [u8], Offset), parameters: &'a [Parameter]) -> Self {
         Self {
-            arithmetic,
+            store,
+            text,
             parameters,
             observers: 0,
-            column,
             levels: Levels::default(),
-            is_metered,
             is_statement: false,
             constant_levels: Vec::new(),
         }
@@ -126,7 +123,7 @@ impl<'a> Lowering<'a> {
                     |index| self.within(depth::OPERAND, index as u16, |lowering| lowering.number(&numbers[index]));
                 Action::For(*name, Box::new(std::array::from_fn(operand)))
             }
-            tree::Action::Next(name) if self.is_metered => Action::MeteredNext(*name),
+            tree::Action::Next(name) if self.store.is_metered => Action::MeteredNext(*name),
             tree::Action::Next(name) => Action::Next(*name),
             tree::Action::GoTo(line) => self.jump(line, Action::GoToLine, Action::GoTo),
             tree::Action::GoSub(line) => self.jump(line, Action::GoSubLine, Action::GoSub),
@@ -149,7 +146,7 @@ impl<'a> Lowering<'a> {
     /// A constant line is rounded once, here.
     fn jump(&mut self, line: &tree::Num, fixed: fn(u16) -> Action, computed: fn(Num) -> Action) -> Action {
         match self.whole(depth::OPERAND, line) {
-            Num::Constant(number) if let Some(line) = self.arithmetic.round_unsigned(number) => fixed(line),
+            Num::Constant(number) if let Some(line) = self.store.arithmetic.round_unsigned(number) => fixed(line),
             line => computed(line),
         }
     }
@@ -183,7 +180,7 @@ impl<'a> Lowering<'a> {
         match target {
             tree::Target::Number(name)
             | tree::Target::String(tree::Str::Variable(name) | tree::Str::Subscripted(name, _))
-                if self.is_metered =>
+                if self.store.is_metered =>
             {
                 Target::Hideable(*name, Box::new(lowered))
             }
