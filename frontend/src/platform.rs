@@ -112,6 +112,13 @@ pub enum Event {
     Repeat(Keystroke),
     /// A key comes up.
     Release(Keystroke),
+    /// The key that has just gone down has two meanings.
+    StandsFor {
+        /// It types this, in the editor.
+        stroke: Keystroke,
+        /// A program that reads the keyboard finds this down.
+        key: Keystroke,
+    },
     /// The two shift keys are now like this.
     Shifts {
         /// SHIFT, or CAPS SHIFT, is down.

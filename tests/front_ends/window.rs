@@ -148,8 +148,8 @@ const HOLD: &str = "\
 #[test]
 #[ignore = "needs Xvfb, xdotool, setxkbmap and weston"]
 fn a_held_key_stays_down_on_x11_and_wayland_and_a_french_keyboard() {
-    // 16 and 17 are the places of 7 and 8.
-    let holds = [("us", "p", "p"), ("fr", "8", "8"), ("fr", "17", "_"), ("fr", "16", "7")];
+    // 14 and 16 are the places of 5 and 7, where a French keyboard has `(` and `è`. Its `#` needs AltGr.
+    let holds = [("us", "p", "p"), ("fr", "8", "8"), ("fr", "14", "5"), ("fr", "16", "7"), ("fr", "numbersign", "#")];
     for ((layout, key, seen), is_wayland) in holds.into_iter().flat_map(|hold| [(hold, false), (hold, true)]) {
         let folder = Folder::with(HOLD);
         let desktop = Desktop::start_with(&folder, "run a.bas --scale 1 --printer a.txt", layout, is_wayland);
@@ -168,6 +168,17 @@ fn a_held_key_stays_down_on_x11_and_wayland_and_a_french_keyboard() {
         desktop.quit();
         assert_eq!(folder.text("a.txt"), format!("{seen}\n"), "{key} on {layout}, Wayland: {is_wayland}");
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and setxkbmap"]
+fn a_french_top_row_and_alt_gr_type_their_symbols_in_the_editor() {
+    let folder = Folder::with("# machine: zx48\n10 INPUT LINE a$: LPRINT a$: RETURN\n");
+    let desktop = Desktop::start_with(&folder, "run a.bas --scale 1 --printer a.txt", "fr", false);
+    desktop.enter("(5-8)_#@");
+    desktop.expect_message("RETURN without");
+    desktop.quit();
+    assert_eq!(folder.text("a.txt"), "(5-8)_#@\n");
 }
 
 #[test]

@@ -69,6 +69,7 @@ impl Controls {
             Event::Press(stroke) => self.keys.press(stroke, seconds(machine)),
             Event::Repeat(stroke) => self.keys.repeat(stroke, seconds(machine)),
             Event::Release(stroke) => self.keys.release(stroke),
+            Event::StandsFor { stroke, key } => self.keys.stand_for(stroke, key),
             Event::Shifts { caps, symbol } => self.keys.hold_shifts(caps, symbol),
             Event::Point(cell) => self.pen = cell,
             Event::Control(_) => {}

@@ -31,6 +31,8 @@ pub type Site = (u16, u8);
 
 struct Press {
     stroke: Keystroke,
+    /// This is what goes down in the matrix. It is nearly always the stroke.
+    key: Keystroke,
     /// This is when the user pressed it, and then when it reached the matrix.
     since: Seconds,
     /// This is the count of statements when it reached the matrix.
@@ -79,12 +81,27 @@ impl KeyQueue {
     }
 
     pub fn press(&mut self, stroke: Keystroke, now: Seconds) {
-        let press = Press { stroke, since: now, statements: 0, released: false, first_seen: None, seen_by: Vec::new() };
+        let press = Press {
+            stroke,
+            key: stroke,
+            since: now,
+            statements: 0,
+            released: false,
+            first_seen: None,
+            seen_by: Vec::new(),
+        };
         if stroke == Keystroke::Break {
             // BREAK waits for nothing, and a ZX81 sees it only if it is the one key down.
             (self.queued, self.down, self.typing_until) = (VecDeque::from([press]), Vec::new(), 0.0);
         } else if self.queued.len() < MOST_QUEUED {
             self.queued.push_back(press);
+        }
+    }
+
+    /// The press of `stroke` that has just been queued is to put `key` down.
+    pub fn stand_for(&mut self, stroke: Keystroke, key: Keystroke) {
+        if let Some(press) = self.queued.back_mut().filter(|press| press.stroke == stroke) {
+            press.key = key;
         }
     }
 
@@ -170,7 +187,7 @@ impl KeyQueue {
             self.note_look(now);
         }
         for press in &mut self.down {
-            let keys = matrix_keys(self.family, press.stroke);
+            let keys = matrix_keys(self.family, press.key);
             if (0..8).any(|half_row| half_rows >> half_row & 1 != 0 && keys.half_row(half_row) != 0) {
                 press.first_seen.get_or_insert(now);
             }
@@ -198,7 +215,7 @@ impl KeyQueue {
 
     /// Gives the keys that are down. A shift key counts only by itself: with another key it has chosen the character.
     pub fn keys(&self, now: Seconds) -> Keys {
-        let keys = self.down.iter().fold(Keys::NONE, |keys, press| keys.with(matrix_keys(self.family, press.stroke)));
+        let keys = self.down.iter().fold(Keys::NONE, |keys, press| keys.with(matrix_keys(self.family, press.key)));
         let is_bare = keys == Keys::NONE && self.queued.is_empty() && !self.is_pausing && now >= self.typing_until;
         if is_bare { self.shifts } else { keys }
     }

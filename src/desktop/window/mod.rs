@@ -54,9 +54,13 @@ impl Window {
                 || xkbcommon_dl::x11::xkbcommon_x11_option().is_some(),
             "a window on X11 needs the library libxkbcommon-x11"
         );
+        let mut builder = EventLoop::builder();
+        // The menu's Cmd-Q would end the process before it had written its files.
+        #[cfg(target_os = "macos")]
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
         // Its errors start with a place in its own source.
         let event_loop =
-            EventLoop::new().map_err(|error| anyhow!("{}", error.to_string().rsplit(": ").next().unwrap_or("")))?;
+            builder.build().map_err(|error| anyhow!("{}", error.to_string().rsplit(": ").next().unwrap_or("")))?;
         let mut window = Self { state: State { first_scale: scale, ..State::default() }, event_loop };
         window.pump();
         window.state.surface = Some(Ok(window.state.surface.take().context("the window did not open")??));
@@ -135,8 +139,7 @@ impl ApplicationHandler for State {
             WindowEvent::Focused(false) => self.events.extend(self.held.release_all()),
             WindowEvent::ModifiersChanged(modifiers) => {
                 self.modifiers = modifiers.state();
-                self.events
-                    .push(Event::Shifts { caps: self.modifiers.shift_key(), symbol: self.modifiers.control_key() });
+                self.events.push(keys::shifts(self.modifiers));
             }
             // The Enter that started the command may still be down as the window gets the focus.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
