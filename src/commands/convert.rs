@@ -25,6 +25,8 @@ Examples:
   sinclair convert side-a.flac side-a.tzx            everything that a cassette holds
   sinclair convert library.tzx one.tap --program 3   one program, with the blocks that follow it";
 
+const ENDINGS: [&str; 12] = ["bas", "txt", "p", "81", "tap", "tzx", "wav", "html", "htm", "bin", "scr", "png"];
+
 /// Convert between text, tapes and sound
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -60,6 +62,8 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<ExitCode> {
+    let name = args.output.display().to_string();
+    ensure!(ENDINGS.contains(&&*extension(&name)), "{name}: the name must end in one of .{}", ENDINGS.join(", ."));
     let mut source = open(&args)?;
     source::tell(&source);
     if args.autostart.is_some() || args.no_autostart || args.name.is_some() {
@@ -71,7 +75,6 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         source.replace_program(program);
     }
     let outputs = Outputs::new(args.overwrite, [&args.input].into_iter().chain(&args.source.patch));
-    let name = args.output.display().to_string();
     let disk = Disk::new(Some(folder::open(folder::of(&args.input))));
     // A text keeps its `# include:` rows, as does the one in a page. Any other form takes in the files.
     let is_page = ["html", "htm"].contains(&extension(&name).as_str());

@@ -75,6 +75,7 @@ fn bad_options_and_files_are_named() {
         ("run a.bas --headless --disk nowhere", "not a folder"),
         ("run a.bas --headless --printer ./a.bas", "is an input"),
         ("run a.bas --headless --speed 2", "cannot be used with"),
+        ("convert a.bas a.xyz", ".wav, .html, .htm, .bin, .scr, .png"),
         ("run a.bas --terminal", "needs a terminal"),
     ] {
         let ran = folder.sinclair(arguments, "");
@@ -130,7 +131,8 @@ fn a_headless_run_saves_only_where_it_is_told_to_and_replaces_nothing() {
     assert_eq!(count("."), 1);
     folder.sinclair("run a.bas --headless --save-dir saves", "");
     assert_eq!((count("."), count("saves")), (2, 3));
-    assert!(folder.sinclair("run a.bas --headless --save-dir .", "").stderr.contains("saved ./a@"));
+    let saved = format!("saved .{}a@", std::path::MAIN_SEPARATOR);
+    assert!(folder.sinclair("run a.bas --headless --save-dir .", "").stderr.contains(&saved));
     assert_eq!(folder.text("a.bas"), listing);
 }
 

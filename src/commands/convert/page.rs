@@ -16,8 +16,8 @@ const PLAYER: Option<&str> = Some(include_str!("../../../web/dist/player.html"))
 #[cfg(not(feature = "page"))]
 const PLAYER: Option<&str> = None;
 
-const NO_PLAYER: &str = "this sinclair was built without the web page. To get it, install Node.js, and in sinclair's \
-                         source folder run\n    web/build && cargo install --locked --path . --features page";
+const NO_PLAYER: &str = "this sinclair was built without the web page. The program in a release's archive has it. Or \
+                         install Node.js, and in sinclair's source folder run\n    web/build && cargo install --locked --path . --features page";
 
 /// Writes the page of `source`, which was opened from `input`. The files that it includes come from `disk`.
 pub fn save(source: &Source, input: &Path, disk: &Disk, path: &Path, mut outputs: Outputs) -> Result<()> {
