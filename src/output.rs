@@ -8,6 +8,11 @@ use sinclair_frontend::message::{Level, Message};
 
 /// Whether `stream` may be coloured.
 pub fn is_coloured(stream: &impl IsTerminal) -> bool {
+    // The older console shows escape codes as text until it has been asked to obey them, which this does.
+    #[cfg(windows)]
+    if stream.is_terminal() && !crossterm::ansi_support::supports_ansi() {
+        return false;
+    }
     stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 

@@ -132,7 +132,9 @@ impl MachineOptions {
         let folder = std::path::absolute(path).unwrap_or_default().with_file_name("");
         let relative = |file: &Option<PathBuf>| {
             let file = std::path::absolute(file.as_ref()?).ok()?;
-            Some(Path::new(".").join(file.strip_prefix(&folder).unwrap_or(&file)).display().to_string())
+            let file = Path::new(".").join(file.strip_prefix(&folder).unwrap_or(&file));
+            // A script that is recorded on Windows may be replayed anywhere.
+            Some(file.display().to_string().replace(std::path::MAIN_SEPARATOR, "/"))
         };
         Header {
             notation: self.source.notation,

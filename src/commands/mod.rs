@@ -7,6 +7,7 @@ mod debug;
 mod demo;
 mod list;
 mod lsp;
+mod man;
 mod renumber;
 mod repl;
 mod run;
@@ -28,7 +29,7 @@ Examples:
   sinclair help run                   everything about one command";
 
 #[derive(Parser)]
-#[command(name = "sinclair", version, about, after_help = EXAMPLES)]
+#[command(name = "sinclair", bin_name = "sinclair", version, about, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -48,12 +49,14 @@ enum Command {
     Demo(Box<demo::Args>),
     Lsp(lsp::Args),
     Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Cli {
     /// Reads the command line. A file's name in the place of a subcommand means `run`.
     pub fn from_arguments() -> Result<Self, clap::Error> {
-        let mut words: Vec<_> = std::env::args_os().collect();
+        // Windows's shells leave `*.bas` for the program to expand.
+        let mut words: Vec<_> = wild::args_os().collect();
         // No subcommand has an extension, so a misspelt one still gets clap's suggestion.
         let is_file =
             |word: &OsString| !word.as_encoded_bytes().starts_with(b"-") && Path::new(word).extension().is_some();
@@ -75,6 +78,7 @@ impl Cli {
             Some(Command::Demo(args)) => demo::execute(*args),
             Some(Command::Lsp(_)) => lsp::execute(),
             Some(Command::Completions(args)) => completions::execute(args),
+            Some(Command::Man(_)) => man::execute(),
             Some(Command::Debug(args)) => debug::execute(*args),
             Some(Command::Repl(args)) => repl::execute(*args),
             None => repl::execute(Default::default()),

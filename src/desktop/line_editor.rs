@@ -11,7 +11,8 @@ use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{
-    Behavior, CompletionType, Config, Editor, Helper, highlight::Highlighter, hint::Hinter, validate::Validator,
+    Behavior, Cmd, CompletionType, ConditionalEventHandler, Config, Editor, Event, EventContext, EventHandler, Helper,
+    KeyCode, KeyEvent, Modifiers, RepeatCount, highlight::Highlighter, hint::Hinter, validate::Validator,
 };
 use sinclair_frontend::repl::{Entry, Request, Words};
 
@@ -78,6 +79,10 @@ impl LineEditor {
 
     /// Restores the terminal if the editor is still waiting for a line, which it cannot be told to stop doing.
     pub fn abandon(&mut self) {
+        #[cfg(windows)]
+        if self.is_reading && io::stdin().is_terminal() {
+            let _ = crossterm::terminal::disable_raw_mode();
+        }
         #[cfg(unix)]
         if let Some(modes) = self.modes.take().filter(|_| self.is_reading) {
             // The terminal may have gone, and then there is nothing to restore.
@@ -97,7 +102,21 @@ fn open_editor() -> Result<Editor<Completion, DefaultHistory>> {
     // With the output in a file, the prompts still belong on the terminal.
     let behavior = if io::stdout().is_terminal() { Behavior::Stdio } else { Behavior::PreferTerm };
     let config = Config::builder().completion_type(CompletionType::List).behavior(behavior);
-    Ok(Editor::with_config(config.max_history_size(MOST_HISTORY)?.build())?)
+    let mut editor = Editor::with_config(config.max_history_size(MOST_HISTORY)?.build())?;
+    if cfg!(windows) {
+        editor.bind_sequence(Event::Any, EventHandler::Conditional(Box::new(AltGr)));
+    }
+    Ok(editor)
+}
+
+/// On Windows any Ctrl with any Alt is AltGr. The editor knows only the pair that the AltGr key itself sends.
+struct AltGr;
+
+impl ConditionalEventHandler for AltGr {
+    fn handle(&self, event: &Event, count: RepeatCount, _: bool, _: &EventContext) -> Option<Cmd> {
+        let &KeyEvent(KeyCode::Char(character), modifiers) = event.get(0)? else { return None };
+        modifiers.contains(Modifiers::CTRL_ALT).then(|| Cmd::Insert(count, character.into()))
+    }
 }
 
 fn edit(

@@ -273,5 +273,6 @@ impl Drop for Prompt {
 
 /// No shell has seen the name, so `~/` is still in it.
 fn path(name: &str) -> PathBuf {
-    name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| name.into())
+    let in_home = name.strip_prefix('~').and_then(|rest| rest.strip_prefix(std::path::is_separator));
+    in_home.and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| name.into())
 }

@@ -51,8 +51,7 @@ impl Terminal {
         terminal::enable_raw_mode()?;
         let terminal = Self {
             coloured: output::is_coloured(&io::stdout()),
-            // A pseudo-terminal that nobody has sized says 0 by 0.
-            size: terminal::size().ok().filter(|&(width, height)| width > 0 && height > 0).unwrap_or((80, ROWS)),
+            size: size(),
             frame: None,
             banner: None,
             rows: Vec::new(),
@@ -161,7 +160,8 @@ impl Screen for Terminal {
                     let column = mouse.column.checked_sub(BORDER_WIDTH).filter(|&column| column < 32);
                     events.push(Event::Point(row.zip(column).map(|(row, column)| (row as u8, column as u8))));
                 }
-                event::Event::Resize(width, height) => (self.size, self.frame) = ((width, height), None),
+                // On Windows the event's own figures are too large.
+                event::Event::Resize(..) => (self.size, self.frame) = (size(), None),
                 _ => {}
             }
         }
@@ -174,6 +174,11 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         restore();
     }
+}
+
+/// Gives the columns and rows. A pseudo-terminal that nobody has sized says 0 by 0.
+fn size() -> (u16, u16) {
+    terminal::size().ok().filter(|&(width, height)| width > 0 && height > 0).unwrap_or((80, ROWS))
 }
 
 /// Covers the bottom of the picture with words, white on blue.

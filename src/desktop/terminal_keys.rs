@@ -9,6 +9,7 @@ use sinclair_interpreter::Keystroke;
 
 /// Gives the events of a key that arrived at `time`.
 pub fn translate(key: KeyEvent, time: Duration, repeat: &mut AutoRepeat) -> Vec<Event> {
+    // Windows reports AltGr as Ctrl with Alt, so only Ctrl alone makes a command.
     let stroke = match (key.code, key.modifiers == KeyModifiers::CONTROL) {
         _ if key.is_release() => return Vec::new(),
         (KeyCode::Char('c'), true) => return vec![Event::Control(Control::Interrupt)],
@@ -26,4 +27,18 @@ pub fn translate(key: KeyEvent, time: Duration, repeat: &mut AutoRepeat) -> Vec<
         _ => return Vec::new(),
     };
     repeat.strike(stroke, time)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn alt_gr_types_its_character() {
+        for character in ['@', '#', '$', 'c', 'q'] {
+            let key = KeyEvent::new(KeyCode::Char(character), KeyModifiers::CONTROL | KeyModifiers::ALT);
+            let events = translate(key, Duration::ZERO, &mut AutoRepeat::default());
+            assert_eq!(events, Event::tap(Keystroke::Character(character)));
+        }
+    }
 }

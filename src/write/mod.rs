@@ -5,6 +5,7 @@
 //! [commits](commit) them together. [`replace`] and [`beside`] are for callers who know that nothing will be lost.
 
 pub mod kind;
+mod system;
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
@@ -14,12 +15,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::NamedTempFile;
 
 use self::kind::Kind;
+use self::system::{is_device, is_same_name, open_device, rename, resolve};
 
 /// How much of an existing file is read to judge it. No tape that can be opened is longer.
 const MOST_JUDGED: u64 = 32 << 20;
-/// These lead to what the shell has opened, which may be a plain file.
-const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
-const MOST_LINKS: usize = 40;
 
 /// The files that one command reads and writes.
 #[derive(Default)]
@@ -47,7 +46,8 @@ impl Outputs {
     pub fn claim(&mut self, path: &Path, kind: Kind) -> Result<Output> {
         let mut output = Output::open(path)?;
         let Sink::Staged { target, .. } = &output.sink else { return Ok(output) };
-        ensure!(!self.claimed.contains(target), "{} is named for two outputs", path.display());
+        let is_claimed = self.claimed.iter().any(|other| is_same_name(other, target));
+        ensure!(!is_claimed, "{} is named for two outputs", path.display());
         self.claimed.push(target.clone());
         if self.overwrite || !target.exists() {
             return Ok(output);
@@ -88,9 +88,8 @@ enum Sink {
 
 impl Output {
     fn open(path: &Path) -> Result<Self> {
-        let old = path.metadata().ok();
-        ensure!(!old.as_ref().is_some_and(|old| old.is_dir()), "{} is a folder", path.display());
-        let sink = if old.is_some_and(|old| !old.is_file()) || DESCRIPTORS.iter().any(|it| path.starts_with(it)) {
+        ensure!(!path.is_dir(), "{} is a folder", path.display());
+        let sink = if is_device(path)? {
             Sink::Device(None)
         } else {
             let target = resolve(path);
@@ -145,12 +144,11 @@ impl Output {
         self.file()?;
         match self.sink {
             Sink::Staged { file: Some(file), target } => {
-                if let Ok(old) = target.metadata() {
-                    file.as_file().set_permissions(old.permissions())?;
+                if target.exists() {
                     // Without this a power cut could leave neither the old bytes nor the new.
                     file.as_file().sync_data()?;
                 }
-                file.persist(target)?;
+                rename(file.into_temp_path(), &target)?;
             }
             Sink::Spooled(mut file) => {
                 file.rewind()?;
@@ -237,22 +235,4 @@ pub fn cannot_write(path: &Path) -> String {
 fn temporary(folder: &Path) -> io::Result<NamedTempFile> {
     // Made this way it has the permissions of any new file.
     tempfile::Builder::new().prefix(".sinclair-").make_in(folder, |path| File::create_new(path))
-}
-
-fn open_device(path: &Path) -> io::Result<File> {
-    // A second opening of a redirected standard output would have a position of its own.
-    #[cfg(unix)]
-    if ["/dev/stdout", "/dev/fd/1"].iter().any(|name| path == Path::new(name)) {
-        return std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(File::from);
-    }
-    File::options().append(true).open(path)
-}
-
-/// The one name of a file that may not exist yet. Links are followed, so that they stay links.
-fn resolve(path: &Path) -> PathBuf {
-    let follow = |path: &PathBuf| Some(path.with_file_name("").join(path.read_link().ok()?));
-    let path =
-        std::iter::successors(std::path::absolute(path).ok(), follow).take(MOST_LINKS).last().unwrap_or_default();
-    let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_folder).unwrap_or(path)
 }

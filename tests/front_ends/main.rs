@@ -1,11 +1,15 @@
 //! The front ends, used as a person would: from a shell, in a terminal and in a window.
 
+// Some of what is here serves only the tests of terminals and windows.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
+
 mod changes;
 mod debugger;
 mod editors;
 mod goldens;
 mod headless;
 mod manual;
+mod platforms;
 mod programs;
 #[cfg(unix)]
 mod pty;

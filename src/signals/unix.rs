@@ -1,15 +1,11 @@
-//! Ctrl-C and other requests to end. The first lets the run finish its files and restore the terminal; a second
-//! ends the process at once.
+//! Signals, on Linux and macOS.
 
 use std::io::IsTerminal;
-use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
-
-const INTERRUPTED: u8 = 130;
 
 static RAISED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static BROKEN: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -31,11 +27,6 @@ pub fn take_break() -> bool {
     BROKEN.swap(false, Ordering::Relaxed)
 }
 
-/// Gives `status`, or after a signal the status that a shell reports for a command that Ctrl-C ended.
-pub fn exit_code(status: u8) -> ExitCode {
-    ExitCode::from(if is_raised() { INTERRUPTED } else { status })
-}
-
 fn catch_these(signals: &[i32]) -> std::io::Result<()> {
     for &signal in signals {
         flag::register_conditional_default(signal, RAISED.clone())?;
@@ -55,8 +46,7 @@ fn is_under_nohup() -> bool {
 
 /// The same for the terminal's closing, which may be signalled twice.
 pub fn catch_hang_up() -> std::io::Result<()> {
-    #[cfg(unix)]
-    flag::register(signal_hook::consts::SIGHUP, RAISED.clone())?;
+    flag::register(SIGHUP, RAISED.clone())?;
     Ok(())
 }
 
