@@ -296,6 +296,8 @@ pub enum Crash {
     LowerScreen(u8),
     /// Machine code went to this address, where the ROM has data and no code.
     RomData(u16),
+    /// FOR made room after a parameter that DEFADD points at, beyond the end of BASIC's memory.
+    LoopOnParameter,
 }
 
 impl fmt::Display for Crash {
@@ -304,6 +306,7 @@ impl fmt::Display for Crash {
             Self::ClosedStream => write!(f, "CLOSE # names a stream that is not open"),
             Self::LowerScreen(height) => write!(f, "the lower screen is cleared while DF_SZ (23659) holds {height}"),
             Self::RomData(address) => write!(f, "machine code went to {address}, where the ROM has data and no code"),
+            Self::LoopOnParameter => write!(f, "FOR names a parameter that DEFADD (23563) points at, above STKEND"),
         }
     }
 }

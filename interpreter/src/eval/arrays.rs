@@ -18,6 +18,9 @@ pub(super) const ELEMENT: u16 = NUMBER_LENGTH as u16;
 impl Evaluator {
     /// The old array goes first, even if the new one then fails.
     pub(super) fn dimension(&mut self, Element { array, subscripts }: &Element) -> Result<()> {
+        if array.kind() == Kind::String && self.store.find_argument(*array).is_some() {
+            return Err(Report::Nonsense.into());
+        }
         if let Some(old) = self.store.find_variable(*array) {
             self.store.reclaim(old, usize::from(self.store.next_item(old).saturating_sub(old)));
         }

@@ -65,6 +65,11 @@ impl Evaluator {
             self.store.test_peak(if has_step { depth::FOR_WITH_STEP } else { depth::FOR })?;
         }
         let address = match self.store.find_variable(name) {
+            _ if self.store.is_metered
+                && let Some(address) = self.parameter_as_variable(name)? =>
+            {
+                address
+            }
             Some(address) => {
                 self.store.set(self.store.map.dest, address);
                 address

@@ -11,6 +11,7 @@ use sinclair_language::syntax::Name;
 use super::nodes::{Metered, Num, Str, Target};
 use super::trees::Trees;
 use super::{Evaluator, operators, with_stack};
+use crate::host::Crash;
 use crate::stop::{Flow, Result};
 use crate::store::{Destination, Events, Span};
 use crate::{depth, firmware};
@@ -84,6 +85,15 @@ impl Evaluator {
             (None, _) => self.locate(target),
             (Some(_), Target::String(Str::Subscripted(..))) => Err(Report::Nonsense.into()),
             (Some(slot), _) => Ok(self.store.locate_argument(name, slot)),
+        }
+    }
+
+    /// Gives the address that FOR takes for a variable's, if the name is a parameter's. FOR then makes room after it.
+    #[cold]
+    pub(super) fn parameter_as_variable(&mut self, name: Name) -> Result<Option<u16>> {
+        match self.store.find_argument(name) {
+            Some(slot) if slot > self.store.get(self.store.map.stkend) => Err(Crash::LoopOnParameter.into()),
+            slot => Ok(slot.map(|slot| slot - 1)),
         }
     }
 
