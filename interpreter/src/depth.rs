@@ -87,7 +87,7 @@ pub(crate) const ROUNDING_IN_DRAW: Depth = [0, 24, 10];
 pub(crate) const ROUNDING_IN_FUNCTION: Depth = [0, 30, 10];
 /// The syntax check reads a number's digits, in VAL's text or in an answer to INPUT.
 pub(crate) const READING_IN_VAL: Depth = [49, 47, 15];
-pub(crate) const READING_ANSWER: Depth = [49, 61, 15];
+pub(crate) const READING_ANSWER: Depth = [50, 61, 15];
 /// A decimal point or an exponent adds this to either.
 pub(crate) const READING_FRACTION: Depth = [3, 3, 5];
 pub(crate) const READING_EXPONENT: Depth = [5, 7, 5];
@@ -106,8 +106,11 @@ pub(crate) const NEW_STRING: Depth = [16, 14, 0];
 pub(crate) const REPLACED_STRING: Depth = [22, 20, 0];
 pub(crate) const PADDED_COPY: Depth = [19, 23, 5];
 pub(crate) const DIM: Depth = [12, 14, 0];
+pub(crate) const STARTING_ANSWER: Depth = [0, 16, 0];
 /// A Spectrum's INPUT has this much more on the Z80's stack as it assigns, and INPUT LINE half as much.
 pub(crate) const IN_INPUT: u16 = 4;
+/// It has this much more than PRINT has for the items in its brackets.
+pub(crate) const IN_INPUT_BRACKETS: u16 = 2;
 
 /// Gives the peak of a function from a number to a number.
 pub(crate) fn of_function(arithmetic: Arithmetic, function: Keyword, operand: Number) -> Depth {

@@ -5,6 +5,7 @@ use sinclair_language::keyword::Keyword;
 use sinclair_language::layout::spectrum::{CURCHL, P_FLAG};
 use sinclair_language::layout::variable::TOP_BIT;
 use sinclair_language::number::Number;
+use sinclair_language::syntax::tree::Operator;
 use sinclair_machine::Keys;
 
 use super::nodes::{Expr, Str};
@@ -48,7 +49,11 @@ impl Evaluator {
                 self.store.find_variable(*name).map_or(0, |start| u8::from(self.store.byte(start) & TOP_BIT == 0))
             }
             Str::Join(sides) => self.descriptor_byte(&sides[0], value, b'+'),
-            Str::And(left, _) => self.descriptor_byte(left, value, next),
+            // AND may have emptied the string, whose first code is still there.
+            Str::And(left, _) => self.descriptor_byte(left, Span { length: 1, ..value }, next),
+            Str::Stacked(Operator::And, sides) if let Expr::Str(left) = &sides[0] => {
+                self.descriptor_byte(left, Span { length: 1, ..value }, next)
+            }
             Str::Stacked(_, sides) if let Expr::Str(left) = &sides[0] => self.descriptor_byte(left, value, b'+'),
             Str::Call(call) => match self.trees().definitions.remove(&(call.letter, true)) {
                 // It is out of the cache meanwhile, so that one which names itself is not followed for ever.

@@ -47,11 +47,16 @@ impl Evaluator {
         parsed
     }
 
+    /// Says whether the syntax check would have had room to read the numbers in the answer at `address`.
+    pub fn had_room_to_check(&mut self, address: u16) -> bool {
+        let levels = lower::expression(&mut self.store, Text::Memory(address), 0, &[]).constant_levels;
+        let room = self.room_to_read(self.store.bytes_from(address), &levels, depth::READING_ANSWER);
+        self.store.test_room(room, 0).is_ok()
+    }
+
     /// Evaluates an answer to INPUT.
     pub fn evaluate_text(&mut self, address: u16, wants_string: bool) -> Result<Value> {
         let parsed = self.lower_at(address);
-        let room = self.room_to_read(self.store.bytes_from(address), &parsed.constant_levels, depth::READING_ANSWER);
-        self.store.test_room(room, 0)?;
         let value = self.nested(address, self.store.column.pick(depth::ANSWER), &parsed.expr)?;
         if matches!(value, Value::String(_)) == wants_string { Ok(value) } else { Err(Report::Nonsense.into()) }
     }

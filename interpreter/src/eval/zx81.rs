@@ -87,7 +87,7 @@ fn print_items(basic: &mut Evaluator, items: &[Item]) -> Result<()> {
 
 fn input(basic: &mut Evaluator, target: &Target) -> Result<()> {
     let destination = basic.locate(target)?;
-    let answer = editor::ask(basic, target.is_string())?;
+    let answer = editor::ask(basic, target.is_string(), Evaluator::had_room_to_check)?;
     let value = basic.evaluate_text(answer, target.is_string())?;
     basic.store.assign(destination, value)
 }

@@ -1,7 +1,7 @@
 //! Giving a variable a value, and making it if it is new.
 
 use sinclair_language::layout::NUMBER_LENGTH;
-use sinclair_language::layout::variable::{self, SIZED_HEADER, VALUE};
+use sinclair_language::layout::variable::{SIZED_HEADER, VALUE};
 use sinclair_language::number::Number;
 use sinclair_language::report::Report;
 use sinclair_language::syntax::{Kind, Name};
@@ -84,7 +84,6 @@ impl Store {
     pub fn append_variable(&mut self, length: u16) -> u16 {
         let end = self.get(self.map.e_line).wrapping_sub(1);
         self.open(end, length);
-        self.set_byte(end.wrapping_add(length), variable::END);
         end
     }
 

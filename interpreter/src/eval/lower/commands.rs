@@ -76,7 +76,11 @@ impl Lowering<'_> {
 
     fn items(&mut self, items: &[tree::Item]) -> Box<[Item]> {
         let lower = |item: &tree::Item| match item {
-            tree::Item::Value(expr) => Item::Value(self.within(depth::PRINTED, 0, |lowering| lowering.value(expr))),
+            tree::Item::Value(expr) => {
+                let value = self.within(depth::PRINTED, 0, |lowering| lowering.value(expr));
+                self.may_have_printed |= matches!(expr, tree::Expr::Num(_));
+                Item::Value(value)
+            }
             tree::Item::At(row, column) => Item::At(
                 self.rounded(depth::ROW, 0, depth::ROUNDING_PLACE, row),
                 self.rounded(depth::COLUMN, 1, depth::ROUNDING_PLACE, column),
@@ -91,9 +95,7 @@ impl Lowering<'_> {
             tree::Item::Apostrophe => Item::Apostrophe,
             tree::Item::Answer(target) => Item::Answer(self.target(target)),
             tree::Item::LineAnswer(target) => Item::LineAnswer(self.target(target)),
-            tree::Item::Bracketed(items) => {
-                Item::Bracketed(self.within(depth::OPERATOR, 0, |lowering| lowering.items(items)))
-            }
+            tree::Item::Bracketed(items) => Item::Bracketed(self.items(items)),
         };
         items.iter().map(lower).collect()
     }

@@ -116,7 +116,10 @@ impl Lowering<'_> {
                 }
             }
             tree::Str::Chr(code) => Str::Chr(self.whole_operand(code).into()),
-            tree::Str::Digits(number) => Str::Digits(self.number_operand(number)),
+            tree::Str::Digits(number) => {
+                self.may_have_printed = true;
+                Str::Digits(self.number_operand(number))
+            }
             tree::Str::Val(operand) => Str::Val(self.string_operand(operand), self.levels.uncounted()),
             tree::Str::Call(call) => Str::Call(self.call(call)),
             tree::Str::Firmware(function, arguments) => Str::Firmware(*function, self.arguments(arguments)),
@@ -191,7 +194,7 @@ impl Lowering<'_> {
                 self.store.arithmetic.round(address).is_some_and(|(address, _)| SYSTEM_VARIABLES.contains(&address))
             }
             // Only in a statement's own text is it known how many values wait.
-            tree::Num::Peek(..) => !self.is_statement,
+            tree::Num::Peek(..) => !self.is_statement || self.may_have_printed,
             tree::Num::Firmware(function, _) => *function == Keyword::Free,
             _ => matches!(expr, tree::Num::Usr(..) | tree::Num::Val(_) | tree::Num::Call(_)),
         }

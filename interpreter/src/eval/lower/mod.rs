@@ -71,6 +71,7 @@ pub(super) fn line(store: &mut Store, text: Text, first: Place) -> Line {
     let statements = parsed.statements.iter().map(|statement| {
         let [start, end] = [statement.start, statement.end].map(|at| usize::from(at.wrapping_sub(first.start)));
         passing_cost += text_cost::of_passing(model, &bytes[start..end]);
+        lowering.may_have_printed = false;
         Statement {
             action: lowering.action(&statement.action),
             place: Place { statement: statement.number, start: statement.start, ..first },
@@ -93,6 +94,8 @@ struct Lowering<'a> {
     observers: u32,
     levels: Levels,
     is_statement: bool,
+    /// Turning a number into digits can leave a stray zero on the calculator stack, until the statement ends.
+    may_have_printed: bool,
     constant_levels: Vec<u32>,
 }
 
@@ -105,6 +108,7 @@ impl<'a> Lowering<'a> {
             observers: 0,
             levels: Levels::default(),
             is_statement: false,
+            may_have_printed: false,
             constant_levels: Vec::new(),
         }
     }

@@ -60,7 +60,7 @@ pub(in crate::eval) fn perform(basic: &mut Evaluator, items: &[Item]) -> Result<
             Item::Apostrophe => put(basic, codes::ENTER)?,
             Item::Answer(target) => ask(basic, target, false)?,
             Item::LineAnswer(target) => ask(basic, target, true)?,
-            Item::Bracketed(items) => perform(basic, items)?,
+            Item::Bracketed(items) => basic.deeper(depth::IN_INPUT_BRACKETS, |basic| perform(basic, items))?,
         }
     }
     Ok(())
@@ -80,7 +80,7 @@ pub(super) fn change_colour(basic: &mut Evaluator, keyword: Keyword, value: &Num
 
 fn ask(basic: &mut Evaluator, target: &Target, is_line: bool) -> Result<()> {
     let destination = basic.locate(target)?;
-    let answer = items::ask(basic, target.is_string(), is_line)?;
+    let answer = items::ask(basic, target.is_string(), is_line, Evaluator::had_room_to_check)?;
     let value =
         if is_line { Value::String(answer) } else { basic.evaluate_text(answer.address, target.is_string())? };
     basic.deeper(if is_line { depth::IN_INPUT / 2 } else { depth::IN_INPUT }, |basic| {

@@ -8,6 +8,7 @@ use sinclair_language::report::Report;
 use super::channels::{self, ANSWERS, put, put_all};
 use super::display::{self, LEFT_COLUMN, TOP_LINE};
 use super::{codes, colour, editor, quirks, times};
+use crate::depth;
 use crate::firmware::typing::Typed;
 use crate::firmware::{Reentry, System, digits};
 use crate::host::Prompt;
@@ -66,11 +67,19 @@ pub(crate) fn put_colour(system: &mut System<impl Reentry>, keyword: Keyword, va
 }
 
 /// Takes an answer in the work space. Unless it is a LINE, it is an expression that has passed the syntax check.
-pub(crate) fn ask(system: &mut System<impl Reentry>, is_string: bool, is_line: bool) -> Result<Span> {
+/// One is refused unless `had_room` says that the check could have read its numbers.
+pub(crate) fn ask<R: Reentry>(
+    system: &mut System<R>,
+    is_string: bool,
+    is_line: bool,
+    had_room: fn(&mut System<R>, u16) -> bool,
+) -> Result<Span> {
     system.store.spend(times::ANSWER);
     system.store.clear_work_space();
     let is_quoted = is_string && !is_line;
-    let start = system.store.temporary(if is_quoted { b"\"\"\r" } else { b"\r" })?.address;
+    let blank: &[u8] = if is_quoted { b"\"\"\r" } else { b"\r" };
+    system.store.test_growth(blank.len(), depth::STARTING_ANSWER)?;
+    let start = system.store.temporary(blank)?.address;
     system.store.set(K_CUR, start.wrapping_add(is_quoted.into()));
     system.store.set(IN_INPUT, true);
     system.store.set(INPUT_LINE, is_line);
@@ -79,13 +88,19 @@ pub(crate) fn ask(system: &mut System<impl Reentry>, is_string: bool, is_line: b
     let is_stop = |store: &Store| !is_line && store.byte(store.meaningful_after(start.wrapping_sub(1))) == codes::STOP;
     loop {
         editor::edit(system, prompt)?;
-        if is_line || is_stop(&system.store) || editor::check(&mut system.store, 0, typed)? {
+        if is_line || is_stop(&system.store) {
             break;
         }
+        let text = editor::text(&system.store);
+        let report = match editor::check(&mut system.store, 0, typed)? {
+            true if had_room(system, start) => break,
+            true => editor::replace(&mut system.store, &text).map(|()| Report::OutOfMemory)?,
+            false => Report::Nonsense,
+        };
         if !system.store.get(K_CHANNEL) {
-            return Err(Report::Nonsense.into());
+            return Err(report.into());
         }
-        system.warn_of_refusal(&editor::text(&system.store));
+        system.warn_of_refusal(&text);
     }
     // The answer stays on the screen, without its cursor.
     system.store.set(K_CUR.high(), 0);

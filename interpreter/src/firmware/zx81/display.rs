@@ -17,6 +17,8 @@ pub const LEFT_EDGE: u8 = 33;
 const FULL_DISPLAY_RAMTOP: u16 = 0x4D00;
 /// This is what the ROM has on the Z80's stack when a character needs room, at the least.
 const CHARACTER_DEPTH: u16 = 10;
+/// CLS has this much more there as it fills out a short row.
+const CLS_DEPTH: u16 = 2;
 
 /// As S_POSN has it: both count down.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -148,7 +150,7 @@ pub fn clear_lower(store: &mut Store) -> Result<()> {
 pub fn clear_screen(system: &mut System<impl Reentry>) -> Result<()> {
     end_transcribed_row(system);
     system.notice(Event::Clear);
-    clear(&mut system.store, ROWS)
+    system.deeper(CLS_DEPTH, |system| clear(&mut system.store, ROWS))
 }
 
 fn end_transcribed_row(system: &mut System<impl Reentry>) {

@@ -204,7 +204,12 @@ pub fn await_command(system: &mut System<impl Reentry>) -> Result<()> {
 }
 
 /// Takes an answer to INPUT in the edit line, and gives its address once it has passed the syntax check.
-pub fn ask(system: &mut System<impl Reentry>, is_string: bool) -> Result<u16> {
+/// One is refused unless `had_room` says that the check could have read its numbers.
+pub fn ask<R: Reentry>(
+    system: &mut System<R>,
+    is_string: bool,
+    had_room: fn(&mut System<R>, u16) -> bool,
+) -> Result<u16> {
     if system.store.get(PPC) >= 0x8000 {
         return Err(Report::EndOfFile.into());
     }
@@ -227,13 +232,14 @@ pub fn ask(system: &mut System<impl Reentry>, is_string: bool) -> Result<u16> {
         if line.iter().copied().find(|&code| code != SPACE) == Keyword::Stop.code(system.store.model()) {
             break None;
         }
-        match check_typed(&system.store, &line, typed).and_then(|text| set_line(&mut system.store, &text).or(Err(0))) {
-            Ok(()) => break Some(()),
-            Err(index) => {
-                system.warn_of_refusal(&line);
-                reject(system, index);
-            }
-        }
+        let (draft, start) = (Draft::current(&system.store), system.store.get(E_LINE));
+        let index = match check_typed(&system.store, &line, typed) {
+            Ok(text) if set_line(&mut system.store, &text).is_ok() && had_room(system, start) => break Some(()),
+            Ok(_) => draft.write(&mut system.store).map(|()| 0)?,
+            Err(index) => index,
+        };
+        system.warn_of_refusal(&line);
+        reject(system, index);
     };
     display::locate(&mut system.store, position)?;
     system.store.set(DF_SZ, LOWER_ROWS);
