@@ -103,6 +103,7 @@ impl MachineOptions {
         );
         let mut setup = Setup::new(model);
         setup.settings.ram_k = self.ram.map_or(setup.settings.ram_k, |ram| ram.0);
+        setup.settings.ram_may_grow = self.ram.is_none();
         (setup.settings.seed, setup.settings.frames) = (self.seed, self.clock.unwrap_or(0));
         if let Some(disk) = &self.disk {
             ensure!(disk.is_dir(), "the disk {} is not a folder", disk.display());

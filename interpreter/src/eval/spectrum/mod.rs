@@ -89,8 +89,8 @@ pub(crate) fn string(system: &mut System<impl Reentry>, function: Keyword, argum
     let nothing = Span { address: if function == Inkey && arguments.is_empty() { 0xFF } else { 0 }, length: 0 };
     let span = code.map_or(Ok(nothing), |code| system.store.temporary(&[code]))?;
     if function == Screen && quirks(&system.store).screen_stacks_twice {
-        // The Spectrum stacks this result twice.
-        system.store.push(Value::String(span))?;
+        // The Spectrum stacks this result twice, the first time with its code as the first byte.
+        system.store.push(Value::Number(span.stacked(code.unwrap_or(0))))?;
     }
     Ok(span)
 }
