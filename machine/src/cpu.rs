@@ -1,6 +1,4 @@
-//! The Z80's registers, as plain data. `execution.rs` runs them.
-
-use rustzx_z80::Z80;
+//! The Z80's registers, as plain data. `z80` runs them.
 
 /// The Z80's registers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,8 +29,8 @@ pub struct Cpu {
     /// No interrupt is taken straight after EI or a lone prefix.
     pub(crate) defers_interrupt: bool,
     /// Two inner latches, which show in the undocumented flags.
-    memptr: u16,
-    flags_just_set: bool,
+    pub(crate) memptr: u16,
+    pub(crate) flags_just_set: bool,
 }
 
 macro_rules! halves {
@@ -84,70 +82,8 @@ impl Cpu {
 
 impl Cpu {
     /// Counts opcode fetches in the low seven bits of R.
+    #[inline(always)]
     pub(crate) fn refresh(&mut self, fetches: u8) {
         self.r = self.r & 0x80 | self.r.wrapping_add(fetches) & 0x7F;
-    }
-
-    /// The core can be neither cloned nor fully read, so one is made for each stretch of code.
-    pub(crate) fn to_core(&self) -> Z80 {
-        let mut core = Z80::default();
-        core.set_im(self.im.min(2));
-        let registers = &mut core.regs;
-        for [af, bc, de, hl] in
-            [[self.af, self.bc, self.de, self.hl], [self.af_alt, self.bc_alt, self.de_alt, self.hl_alt]]
-        {
-            registers.set_af(af);
-            registers.set_bc(bc);
-            registers.set_de(de);
-            registers.set_hl(hl);
-            registers.exx();
-            registers.swap_af_alt();
-        }
-        registers.set_ix(self.ix);
-        registers.set_iy(self.iy);
-        registers.set_sp(self.sp);
-        registers.set_pc(self.pc);
-        registers.set_i(self.i);
-        registers.set_r(self.r);
-        registers.set_iff1(self.iff1);
-        registers.set_iff2(self.iff2);
-        registers.set_mem_ptr(self.memptr);
-        if self.flags_just_set {
-            registers.set_flags(self.f());
-        }
-        core
-    }
-
-    pub(crate) fn from_core(mut core: Z80) -> Self {
-        let (im, halted) = (core.get_im().into(), core.is_halted());
-        let registers = &mut core.regs;
-        let (af, bc, de, hl) = (registers.get_af(), registers.get_bc(), registers.get_de(), registers.get_hl());
-        registers.exx();
-        registers.swap_af_alt();
-        registers.step_q();
-        Self {
-            af,
-            bc,
-            de,
-            hl,
-            af_alt: registers.get_af(),
-            bc_alt: registers.get_bc(),
-            de_alt: registers.get_de(),
-            hl_alt: registers.get_hl(),
-            ix: registers.get_ix(),
-            iy: registers.get_iy(),
-            sp: registers.get_sp(),
-            // The core leaves PC on a HALT.
-            pc: registers.get_pc().wrapping_add(u16::from(halted)),
-            i: registers.get_i(),
-            r: registers.get_r(),
-            im,
-            iff1: registers.get_iff1(),
-            iff2: registers.get_iff2(),
-            halted,
-            defers_interrupt: false,
-            memptr: registers.get_mem_ptr(),
-            flags_just_set: registers.get_last_q() != 0,
-        }
     }
 }

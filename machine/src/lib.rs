@@ -12,6 +12,7 @@ mod bus;
 mod centronics;
 mod clock;
 mod cpu;
+mod cycles;
 mod device;
 mod execution;
 mod font;
@@ -29,6 +30,7 @@ mod sound;
 mod still;
 mod timex;
 mod video;
+mod z80;
 
 pub use attachment::{Attachment, AttachmentError};
 pub use ay::{AY_DATA_128, AY_SELECT_128};

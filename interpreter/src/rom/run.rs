@@ -116,20 +116,21 @@ fn enter_rom(basic: &mut Evaluator, address: u16, exit: Option<u16>, top: u16) -
 /// Runs the user's ROM image. Its routines rely on more of each other than the table promises, so it keeps control
 /// until it goes back to RAM or needs the world outside.
 fn run_image(system: &mut System<impl Reentry>, exit: Option<u16>, top: u16) -> Result<()> {
-    loop {
-        system.store.machine.step();
-        system.check_alarm()?;
-        let address = match system.store.machine.trap_at(system.store.machine.cpu.pc) {
-            Some(Pause::Rom(address)) => address,
-            Some(Pause::ExtensionRom(address)) => EXROM + address,
-            _ => return Ok(()),
+    let rom = system.store.profile.rom;
+    let stops_at = |place, sp| {
+        let address = match place {
+            Pause::Rom(address) => address,
+            Pause::ExtensionRom(address) => EXROM + address,
+            Pause::Alarm | Pause::PenRead => return true,
         };
         // The image passes the exit in its own business too, with more on the stack.
-        let has_returned = Some(address) == exit && system.store.machine.cpu.sp > top;
-        if has_returned
-            || system.store.machine.cpu.halted
-            || system.store.profile.rom.find(address).is_some_and(|entry| entry.replaces_image)
-        {
+        Some(address) == exit && sp > top || rom.find(address).is_some_and(|entry| entry.replaces_image)
+    };
+    loop {
+        system.store.machine.run_image(&stops_at);
+        system.check_alarm()?;
+        let (machine, cpu) = (&system.store.machine, system.store.cpu());
+        if cpu.halted || machine.trap_at(cpu.pc).is_none_or(|place| stops_at(place, cpu.sp)) {
             return Ok(());
         }
     }
