@@ -73,6 +73,12 @@ impl Machine {
         }
     }
 
+    /// Says whether a write to an address that has been decoded would reach RAM and nothing else.
+    #[inline(always)]
+    pub fn is_plain_ram(&self, address: u16) -> bool {
+        self.peek_ram(address).is_some() && self.devices.is_empty()
+    }
+
     fn write_to_devices(&mut self, address: u16, value: u8) {
         let now = self.clock.now();
         if address == SOUND_PORT && self.light_pen.is_some() {
@@ -108,7 +114,7 @@ impl Machine {
         if self.printer.is_selected_by(low) {
             self.printer.write(value);
         }
-        if self.model == Model::Zx128 {
+        if self.paging().is_some() {
             self.output_to_128(port, value);
         }
         match (self.model, low) {
@@ -145,11 +151,17 @@ impl Machine {
 
     /// The Spectrum's speaker and its EAR socket share a pin of the ULA. The TS2068 keeps them apart.
     fn read_ula(&mut self, half_rows: u8) -> u8 {
-        let ear = if self.speaker_is_high && self.model != Model::Ts2068 { EAR } else { 0 };
+        let ear = match self.model {
+            Model::Zx48 | Model::Zx128 if self.speaker_is_high => EAR,
+            Model::Zx81 | Model::Ts1000 | Model::Zx48 | Model::Zx128 | Model::Ts2068 => 0,
+        };
         self.with_pen_signal(self.model.idle_ula_bits() | ear | self.keyboard.read(half_rows))
     }
 
     fn selects_ula(&self, low: u8) -> bool {
-        if self.model == Model::Ts2068 { low == ULA } else { low & 1 == 0 }
+        match self.model {
+            Model::Zx81 | Model::Ts1000 | Model::Zx48 | Model::Zx128 => low & 1 == 0,
+            Model::Ts2068 => low == ULA,
+        }
     }
 }

@@ -8,7 +8,7 @@ use sinclair_machine::Family;
 use super::lower::{self, Text};
 use super::nodes::{Action, Expr, Num, Place, Statement, Str, Target};
 use super::position::Origin;
-use super::{Evaluator, spectrum, with_stack, zx81};
+use super::{Evaluator, operators, spectrum, with_stack, zx81};
 use crate::stop::{Flow, Result};
 use crate::store::Destination;
 use crate::{depth, firmware};
@@ -85,19 +85,9 @@ impl Evaluator {
         self.store.assign(destination, value)
     }
 
-    /// A negative value counts down from 256.
     fn poke(&mut self, [address, value]: &[Num; 2], end: Offset) -> Result<()> {
         let [address, value] = self.numbers([address, value])?;
-        let value = match self.store.arithmetic.round(value) {
-            Some((magnitude @ ..=0xFF, is_negative)) => {
-                if is_negative {
-                    (magnitude as u8).wrapping_neg()
-                } else {
-                    magnitude as u8
-                }
-            }
-            _ => return Err(Report::IntegerOutOfRange.into()),
-        };
+        let value = operators::poked_byte(self.store.arithmetic, value).ok_or(Report::IntegerOutOfRange)?;
         let address = self.store.to_word(address)?;
         self.publish(end);
         self.store.machine.poke(address, value);
@@ -124,31 +114,26 @@ impl Evaluator {
     /// Finds what `target` stands for, as the ROM does before it looks at the value.
     #[inline(always)]
     pub fn locate(&mut self, target: &Target) -> Result<Destination> {
-        let (address, destination) = match target {
+        let address = match target {
             Target::Number(name) => match self.store.find_variable(*name) {
-                Some(address) => (address, Destination::Number),
+                Some(address) => address,
                 None => return Ok(Destination::NewNumber(*name)),
             },
-            Target::Element(element) => (self.element(element)?.wrapping_sub(1), Destination::Number),
-            Target::String(Str::Variable(name)) => match self.store.find_variable(*name) {
-                None => return Ok(Destination::String { name: *name, exists: false }),
-                Some(start) if self.store.byte(start) & TOP_BIT == 0 => {
-                    return Ok(self.store.locate_string(*name, start));
-                }
-                Some(start) => {
-                    self.subscripted_at(start, &[]).map(|span| (span.address, Destination::Slice(span.length)))?
-                }
-            },
-            Target::String(part) => self.string(part).map(|span| (span.address, Destination::Slice(span.length)))?,
+            Target::Element(element) => self.element(element)?.wrapping_sub(1),
+            Target::String(Str::Variable(name)) => {
+                return match self.store.find_variable(*name) {
+                    None => Ok(Destination::String { name: *name, exists: false }),
+                    Some(start) if self.store.byte(start) & TOP_BIT == 0 => Ok(self.store.locate_string(*name, start)),
+                    Some(start) => self.subscripted_at(start, &[]).map(|span| self.store.locate_slice(span)),
+                };
+            }
+            Target::String(part) => return self.string(part).map(|span| self.store.locate_slice(span)),
             Target::Hideable(name, target) => return self.locate_hidden(*name, target),
             Target::Nonsense(before) => return Err(self.nonsense(before)),
         };
-        // Machine code finds an array or a slice by these two, after it is assigned to itself.
+        // Machine code finds an array by DEST, after an element is assigned to itself.
         self.store.set(self.store.map.dest, address);
-        if let Destination::Slice(length) = destination {
-            self.store.set(self.store.map.strlen, length);
-        }
-        Ok(destination)
+        Ok(Destination::Number)
     }
 
     /// Carries out text that is one LET or POKE, between two statements of a run. It gives false for any other text.

@@ -1,19 +1,16 @@
 //! Operators and functions on values that have been worked out, with the time that they take. The ROM's calculator
 //! shares them.
 
-use sinclair_language::charset::FIRST_UDG;
+use sinclair_language::charset::{FIRST_UDG, UDG_COUNT};
 use sinclair_language::keyword::Keyword;
 use sinclair_language::layout::spectrum::UDG;
-use sinclair_language::number::{Fault, Number, Relation};
+use sinclair_language::number::{Arithmetic, Fault, Number, Relation};
 use sinclair_language::report::Report;
 use sinclair_language::syntax::tree::Operator;
 
 use crate::cost::{self, Calculator};
 use crate::stop::Result;
 use crate::store::{Span, Store};
-
-/// There are this many user-defined graphics.
-const UDG_COUNT: u8 = 21;
 
 #[inline(always)]
 pub(crate) fn apply(
@@ -83,6 +80,13 @@ pub(crate) fn function(calculator: &mut impl Calculator, function: Keyword, oper
         Keyword::Abs => Ok(arithmetic.abs(operand)),
         _ => Ok(arithmetic.truth(arithmetic.is_zero(operand))),
     }
+}
+
+/// Gives the byte that POKE stores for a value. A negative one counts down from 256.
+#[inline(always)]
+pub(crate) fn poked_byte(arithmetic: Arithmetic, value: Number) -> Option<u8> {
+    let (magnitude, is_negative) = arithmetic.round(value)?;
+    u8::try_from(magnitude).ok().map(|byte| if is_negative { byte.wrapping_neg() } else { byte })
 }
 
 pub(crate) fn udg_address(store: &mut Store, span: Span) -> Result<Number> {

@@ -1,8 +1,9 @@
 //! The cache of lowered text: lines, DATA items, definitions and the strings that VAL is given.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::Evaluator;
 use super::data::Found;
@@ -24,13 +25,13 @@ pub(super) struct Trees {
     /// This is the direct command.
     pub command: Option<Rc<Line>>,
     /// DATA items are kept by address.
-    pub items: HashMap<u16, Rc<Lowered>>,
+    pub items: FxHashMap<u16, Rc<Lowered>>,
     /// This gives the next DATA statement after an address.
-    pub data: HashMap<u16, Found>,
+    pub data: FxHashMap<u16, Found>,
     /// Definitions are kept by letter, and by whether the function gives a string.
-    pub definitions: HashMap<(u8, bool), Rc<Definition>>,
+    pub definitions: FxHashMap<(u8, bool), Rc<Definition>>,
     /// VAL's strings are kept with what DEFADD held at the time.
-    pub values: HashMap<(u16, Vec<u8>), Rc<Checked>>,
+    pub values: FxHashMap<(u16, Vec<u8>), Rc<Checked>>,
 }
 
 /// A copy of a run starts with nothing cached.

@@ -57,10 +57,16 @@ impl Store {
     /// Makes the simple string at `start` the destination. Machine code finds it by DEST and STRLEN.
     #[inline(always)]
     pub fn locate_string(&mut self, name: Name, start: u16) -> Destination {
-        let Span { address, length } = self.simple_string(start);
+        self.locate_slice(self.simple_string(start));
+        Destination::String { name, exists: true }
+    }
+
+    /// Makes some characters of a string or an array the destination, in the same way.
+    #[inline(always)]
+    pub fn locate_slice(&mut self, Span { address, length }: Span) -> Destination {
         self.set(self.map.dest, address);
         self.set(self.map.strlen, length);
-        Destination::String { name, exists: true }
+        Destination::Slice(length)
     }
 
     /// Assigns to the five bytes after `address`. Machine code finds them by DEST, after `LET a(1)=a(1)`.

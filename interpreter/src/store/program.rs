@@ -67,6 +67,7 @@ impl Clone for LineCache {
 }
 
 impl Store {
+    #[inline]
     pub fn program_start(&self) -> u16 {
         self.map.program_start.get(&self.machine.memory)
     }
@@ -168,11 +169,8 @@ impl Store {
         std::mem::take(&mut self.lines.stale)
     }
 
-    /// Notes a write that may lie in the program. One to the text of a REM, where code is kept, spoils no tree.
+    /// Notes a write in the program. One to the text of a REM, where code is kept, spoils no tree.
     pub(super) fn note_program_write(&mut self, address: u16) {
-        if !(self.program_start()..=self.get(self.map.program_end)).contains(&address) {
-            return;
-        }
         let index = self.line_index();
         let position = index.containing(address).filter(|&position| address - index.address(position) >= line::HEADER);
         let Some(position) = position else { return self.invalidate_program() };

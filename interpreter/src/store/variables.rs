@@ -52,12 +52,10 @@ impl Store {
         self.variables.layout
     }
 
-    /// Says whether a simple string lies at `start`, and replacing it would change neither that layout nor the program.
+    /// Says whether replacing the string at `start` would change neither that layout nor the program.
     #[inline(always)]
-    pub fn is_simple_string_among_last(&self, start: u16) -> bool {
-        self.byte(start) & TOP_BIT == 0
-            && start >= self.get(self.map.program_end)
-            && self.variables.has_only_strings_after(start)
+    pub fn is_among_last_strings(&self, start: u16) -> bool {
+        start >= self.get(self.map.program_end) && self.variables.has_only_strings_after(start)
     }
 
     #[cold]
@@ -135,6 +133,17 @@ impl Store {
         let count = start.wrapping_add(SIZED_HEADER);
         (self.byte(count) == 1)
             .then(|| Span { address: count.wrapping_add(3), length: self.word(count.wrapping_add(1)) })
+    }
+
+    /// Gives a row, counted from 1, of an array of characters that has two dimensions.
+    #[inline(always)]
+    pub fn string_row(&self, start: u16, row: u16) -> Option<Span> {
+        let count = start.wrapping_add(SIZED_HEADER);
+        let [rows, length] = [1, 3].map(|offset| self.word(count.wrapping_add(offset)));
+        let before = row
+            .checked_sub(1)
+            .filter(|&before| before < rows && self.byte(start) & TOP_BIT != 0 && self.byte(count) == 2)?;
+        Some(Span { address: count.wrapping_add(5).wrapping_add(before.wrapping_mul(length)), length })
     }
 
     /// FOR adds this many bytes to a simple variable.

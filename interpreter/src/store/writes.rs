@@ -57,6 +57,22 @@ impl Store {
         self.variables.clear();
     }
 
+    /// Says whether `note_writes` would do nothing about a write to `address`.
+    #[inline(always)]
+    pub fn is_unwatched(&self, address: u16) -> bool {
+        !self.map.is_system_variable(address) && !self.is_in_variables(address) && !self.is_in_program(address)
+    }
+
+    #[inline(always)]
+    fn is_in_variables(&self, address: u16) -> bool {
+        (self.get(self.map.vars)..self.get(self.map.e_line)).contains(&address)
+    }
+
+    #[inline(always)]
+    fn is_in_program(&self, address: u16) -> bool {
+        (self.program_start()..=self.get(self.map.program_end)).contains(&address)
+    }
+
     /// Drops what depends on the bytes that POKE, machine code or the host have written.
     pub fn note_writes(&mut self) {
         while let Some(address) = self.machine.memory.take_written() {
@@ -66,9 +82,9 @@ impl Store {
                 } else if self.map.steers_program(address) {
                     self.redirect();
                 }
-            } else if (self.get(self.map.vars)..self.get(self.map.e_line)).contains(&address) {
+            } else if self.is_in_variables(address) {
                 self.variables.clear();
-            } else {
+            } else if self.is_in_program(address) {
                 self.note_program_write(address);
             }
         }

@@ -6,7 +6,9 @@ use sinclair_language::syntax::Name;
 use sinclair_language::syntax::tree::Operator;
 use sinclair_machine::Family;
 
-use super::nodes::{Chain, Counter, Element, Item, Joined, MOST_PIECES, Other, Piece, Shortcut, Subscript, Term, Text};
+use super::nodes::{
+    Chain, Counter, Element, Item, Joined, MOST_PIECES, Other, Part, Piece, Shortcut, Slice, Term, Text, Whole,
+};
 use super::tally::Tally;
 use super::{Landing, Link, Plan};
 use crate::cost::{Calculator, Costs};
@@ -21,7 +23,7 @@ impl Plan<'_> {
         let statement = self.steps[link as usize].statement;
         let (mut next, next_line) = (self.after(basic, link), self.line_after(basic, link));
         let mut binder =
-            Binder { store: &basic.store, spent: statement.cost.into(), work_space: 0, sees_work_space: false };
+            Binder { store: &basic.store, spent: statement.cost.into(), work_space: 0, assigns_string: false };
         let mut shortcut = binder.action(&statement.action, next_line)?;
         let mut spent = binder.spent;
         // A ZX81 keeps an IF's work space for what follows THEN.
@@ -29,7 +31,7 @@ impl Plan<'_> {
             let rest = self.steps[link as usize + 1..].iter().take_while(|step| step.statement.follows_then);
             rest.map(|step| binder.action(&step.statement.action, next_line)).try_for_each(|bound| bound.map(drop))?;
         }
-        if binder.work_space > 0 && binder.sees_work_space {
+        if binder.work_space > 0 && binder.assigns_string {
             return None;
         }
         match shortcut {
@@ -57,8 +59,8 @@ struct Binder<'s> {
     spent: u64,
     /// The numerals so far would take this many bytes of work space.
     work_space: usize,
-    /// Something would tell that they have not: a PEEK, or the time that a string takes to move.
-    sees_work_space: bool,
+    /// A string is assigned to, and the time that it takes to move would tell that they have not.
+    assigns_string: bool,
 }
 
 impl Binder<'_> {
@@ -73,13 +75,16 @@ impl Binder<'_> {
                 element if let Some(item) = element.as_item() => Shortcut::LetItem(item, self.term(value)?),
                 element => Shortcut::LetElement(element.into(), self.term(value)?),
             },
-            Action::Let(sides) if let (Target::String(Str::Variable(target)), Expr::Str(value)) = &**sides => {
-                self.sees_work_space = true;
+            Action::Let(sides) if let (Target::String(target), Expr::Str(value)) = &**sides => {
+                self.assigns_string = true;
                 let pieces = self.pieces(value).filter(|pieces| pieces.len() <= MOST_PIECES)?;
-                Shortcut::LetString(Joined { target: *target, pieces: pieces.into() })
+                Shortcut::LetString(Joined { target: self.part(target)?, pieces: pieces.into() }.into())
             }
             Action::If(Num::Compare(relation, sides)) => {
                 Shortcut::IfRelated(next_line, *relation, self.terms(sides)?.into())
+            }
+            Action::If(Num::CompareStrings(relation, sides)) => {
+                Shortcut::IfStrings(next_line, *relation, self.texts(sides)?.into())
             }
             Action::If(condition) => Shortcut::If(next_line, self.term(condition)?),
             Action::For(name, numbers) => Shortcut::For(self.loop_variable(*name)?, self.terms(numbers)?.into()),
@@ -88,14 +93,14 @@ impl Binder<'_> {
             &Action::GoSubLine(line) => Shortcut::GoSub { line },
             Action::GoTo(line) => Shortcut::GoTo { line: self.constant_line(line)? },
             Action::GoSub(line) => Shortcut::GoSub { line: self.constant_line(line)? },
+            Action::Poke(operands) => Shortcut::Poke((self.address(&operands[0])?, self.term(&operands[1])?).into()),
             Action::Return => Shortcut::Return,
             _ => return None,
         })
     }
 
     fn constant_line(&mut self, line: &Num) -> Option<u16> {
-        let Term::Constant(line) = self.term(line)? else { return None };
-        self.rounded(line)
+        if let Whole::Known(line) = self.whole(line)? { Some(line) } else { None }
     }
 
     fn variable(&mut self, name: Name) -> Option<u16> {
@@ -140,27 +145,29 @@ impl Binder<'_> {
                 Term::Constant(number) => return operators::function(self, *function, number).ok().map(Term::Constant),
                 operand => Other::Function(*function, operand),
             },
-            Num::Peek(address, ..) => {
-                self.sees_work_space = true;
-                Other::Peek(self.term(address).filter(|address| !self.is_system_variable(address))?)
-            }
+            Num::Peek(address, ..) => Other::Peek(self.address(address)?),
             Num::Code(string) => match self.text(string)? {
                 Text::Literal(span) => return Some(Term::Constant(arithmetic.whole(self.store.first_code(span)))),
                 text => Other::Code(text),
             },
             Num::Len(string) => Other::Len(self.text(string)?),
-            Num::CompareStrings(relation, sides) => {
-                Other::CompareStrings(*relation, [self.text(&sides[0])?, self.text(&sides[1])?])
-            }
+            Num::CompareStrings(relation, sides) => Other::CompareStrings(*relation, self.texts(sides)?),
             _ => return None,
         };
         Some(Term::Other(other.into()))
     }
 
-    /// A short cut that looked at one would always decline.
-    fn is_system_variable(&self, address: &Term) -> bool {
-        let Term::Constant(address) = address else { return false };
-        self.store.arithmetic.round_unsigned(*address).is_some_and(|address| self.store.map.is_system_variable(address))
+    fn whole(&mut self, expr: &Num) -> Option<Whole> {
+        match self.term(expr)? {
+            Term::Constant(number) => self.rounded(number).map(Whole::Known),
+            term => Some(self.counter(&term).map_or(Whole::Rounded(term), Whole::Counter)),
+        }
+    }
+
+    /// Binds the address of a PEEK or a POKE. A short cut that touched a system variable would always decline.
+    fn address(&mut self, expr: &Num) -> Option<Whole> {
+        self.whole(expr)
+            .filter(|whole| !matches!(*whole, Whole::Known(address) if self.store.map.is_system_variable(address)))
     }
 
     /// A few numerals can't run out of memory, which is ample for as long as the program is not metered.
@@ -172,7 +179,12 @@ impl Binder<'_> {
     }
 
     fn operation(&mut self, operator: Operator, sides: &[Num; 2]) -> Option<Term> {
-        Some(match self.terms(sides)? {
+        let mut terms = self.terms(sides)?;
+        if let (Operator::Divide, [_, Term::Constant(divisor)]) = (operator, &mut terms) {
+            // Division is always done in the floating form.
+            *divisor = self.store.arithmetic.restack(*divisor);
+        }
+        Some(match terms {
             [Term::Constant(left), Term::Constant(right)] => {
                 Term::Constant(operators::apply(self, operator, left, right).ok()?)
             }
@@ -188,11 +200,7 @@ impl Binder<'_> {
         let count = self.variable(element.array)?.wrapping_add(SIZED_HEADER);
         let (mut first, mut subscripts) = (count.wrapping_add(1), Vec::new());
         for subscript in &element.subscripts {
-            let term = self.term(subscript)?;
-            subscripts.push((
-                self.store.word(first),
-                self.counter(&term).map_or(Subscript::Rounded(term), Subscript::Counter),
-            ));
+            subscripts.push((self.store.word(first), self.whole(subscript)?));
             first = first.wrapping_add(2);
         }
         (subscripts.len() == usize::from(self.store.byte(count)))
@@ -200,18 +208,19 @@ impl Binder<'_> {
     }
 
     /// A variable that holds a whole number now is likely to go on doing so.
-    fn counter(&self, subscript: &Term) -> Option<Counter> {
+    fn counter(&self, term: &Term) -> Option<Counter> {
         let whole = |number| i16::try_from(self.store.arithmetic.exactly_whole(number)?).ok();
-        let (variable, added) = match subscript {
+        let (variable, added) = match term {
             Term::Variable(variable) => (*variable, 0),
             Term::Chain(chain) => match (&chain.first, &chain.rest[..]) {
-                (Term::Variable(variable), [(Operator::Add, Term::Constant(more))]) => (*variable, whole(*more)?),
+                (Term::Variable(variable), [(Operator::Add, Term::Constant(more))])
+                | (Term::Constant(more), [(Operator::Add, Term::Variable(variable))]) => (*variable, whole(*more)?),
                 (Term::Variable(variable), [(Operator::Subtract, Term::Constant(less))]) => (*variable, -whole(*less)?),
                 _ => return None,
             },
             _ => return None,
         };
-        whole(self.store.field(variable, VALUE)).and(Some(Counter { variable, offset: added - 1 }))
+        self.store.arithmetic.exactly_whole(self.store.field(variable, VALUE)).and(Some(Counter { variable, added }))
     }
 
     fn pieces(&mut self, expr: &Str) -> Option<Vec<Piece>> {
@@ -220,36 +229,53 @@ impl Binder<'_> {
             _ => (Vec::new(), expr),
         };
         pieces.push(match last {
-            Str::Chr(code) => Piece::Chr(self.term(code)?),
+            Str::Chr(code) => Piece::Chr(self.whole(code)?),
             _ => Piece::Text(self.text(last)?),
         });
         Some(pieces)
     }
 
+    fn texts(&mut self, [left, right]: &[Str; 2]) -> Option<[Text; 2]> {
+        Some([self.text(left)?, self.text(right)?])
+    }
+
     fn text(&mut self, expr: &Str) -> Option<Text> {
+        match *expr {
+            Str::Literal(address, length) => Some(Text::Literal(Span { address, length })),
+            _ => self.part(expr).map(Text::Part),
+        }
+    }
+
+    /// The variable's shape says whether a first subscript picks a row. A trial declines if the shape has changed.
+    fn part(&mut self, expr: &Str) -> Option<Part> {
         let (name, subscripts) = match expr {
-            &Str::Literal(address, length) => return Some(Text::Literal(Span { address, length })),
             Str::Variable(name) => (*name, &[][..]),
             Str::Subscripted(name, subscripts) => (*name, &subscripts[..]),
             _ => return None,
         };
-        self.store.whole_string(self.store.known_variable(name)?.0)?;
-        match subscripts {
-            [] => Some(Text::Variable(name)),
-            [nodes::Subscript::Index(index)] => Some(Text::Character(name, self.term(index)?)),
-            [nodes::Subscript::Range(Some(first), Some(last))] => {
-                Some(Text::Slice(name, [self.term(first)?, self.term(last)?]))
+        let start = self.store.known_variable(name)?.0;
+        let (row, slices) = match subscripts {
+            _ if self.store.whole_string(start).is_some() => (None, subscripts),
+            [nodes::Subscript::Index(row), slices @ ..] if self.store.string_row(start, 1).is_some() => {
+                (Some(self.whole(row)?), slices)
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        let slice = match slices {
+            [] => Slice::All,
+            [nodes::Subscript::Index(index)] => Slice::Character(self.whole(index)?),
+            [nodes::Subscript::Range(Some(first), Some(last))] => Slice::Range([self.whole(first)?, self.whole(last)?]),
+            _ => return None,
+        };
+        Some(Part { name, row, slice })
     }
 }
 
 impl Element {
     fn as_item<const N: usize>(&self) -> Option<Item<N>> {
         let counters = self.subscripts.iter().map(|(size, subscript)| match subscript {
-            Subscript::Counter(counter) => Some((*size, *counter)),
-            Subscript::Rounded(_) => None,
+            Whole::Counter(counter) => Some((*size, *counter)),
+            Whole::Known(_) | Whole::Rounded(_) => None,
         });
         Some(Item { first: self.first, subscripts: counters.collect::<Option<Vec<_>>>()?.try_into().ok()? })
     }

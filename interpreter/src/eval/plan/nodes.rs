@@ -18,10 +18,12 @@ pub(super) enum Shortcut {
     LetSum(u16, Box<[Term; 2]>),
     LetItem(Item<1>, Term),
     LetElement(Box<Element>, Term),
-    LetString(Joined),
+    LetString(Box<Joined>),
+    Poke(Box<(Whole, Term)>),
     /// An IF keeps the link for a condition that fails.
     If(Link, Term),
     IfRelated(Link, Relation, Box<[Term; 2]>),
+    IfStrings(Link, Relation, Box<[Text; 2]>),
     For(u16, Box<[Term; 3]>),
     /// NEXT keeps where it went back to when it was bound.
     Next(u16, Landing),
@@ -57,18 +59,17 @@ pub(super) enum Other {
     Element(Element),
     Negate(Term),
     Function(Keyword, Term),
-    Peek(Term),
+    Peek(Whole),
     Code(Text),
     Len(Text),
     CompareStrings(Relation, [Text; 2]),
 }
 
-/// A subscript such as `i` or `i+1`, whose variable holds a whole number.
+/// A sum such as `i` or `i+1`, whose variable holds a whole number.
 #[derive(Clone, Copy)]
 pub(super) struct Counter {
     pub variable: u16,
-    /// Adding this gives the subscript as it counts from 0.
-    pub offset: i16,
+    pub added: i16,
 }
 
 /// An element of an array that has `N` dimensions, each of which has a size and is chosen by a counter.
@@ -82,32 +83,47 @@ pub(super) struct Item<const N: usize> {
 pub(super) struct Element {
     pub first: u16,
     /// Each subscript comes with the size of its dimension.
-    pub subscripts: Box<[(u16, Subscript)]>,
+    pub subscripts: Box<[(u16, Whole)]>,
 }
 
-pub(super) enum Subscript {
+/// A number that is rounded, to serve as a subscript, an address or a character's code.
+#[repr(u8)]
+pub(super) enum Whole {
     Counter(Counter),
+    Known(u16),
     Rounded(Term),
 }
 
-/// A string that needs no work space. Strings move all the time, so they keep their names.
+/// A string that needs no work space.
 pub(super) enum Text {
     Literal(Span),
-    Variable(Name),
-    Character(Name, Term),
-    Slice(Name, [Term; 2]),
+    Part(Part),
+}
+
+/// A string variable or a row of one, or a slice of either. Strings move all the time, so they keep their names.
+pub(super) struct Part {
+    pub name: Name,
+    pub row: Option<Whole>,
+    pub slice: Slice,
+}
+
+#[repr(u8)]
+pub(super) enum Slice {
+    All,
+    Character(Whole),
+    Range([Whole; 2]),
 }
 
 /// A string's new value may be joined from this many pieces.
 pub(super) const MOST_PIECES: usize = 4;
 
-/// A simple string, and the pieces that are joined from the left to give its new value.
+/// What is assigned to, and the pieces that are joined from the left to give its new value.
 pub(super) struct Joined {
-    pub target: Name,
+    pub target: Part,
     pub pieces: Box<[Piece]>,
 }
 
 pub(super) enum Piece {
     Text(Text),
-    Chr(Term),
+    Chr(Whole),
 }

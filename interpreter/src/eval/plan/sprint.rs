@@ -9,12 +9,12 @@ use sinclair_language::number::Arithmetic;
 use sinclair_language::syntax::tree::Operator;
 use sinclair_machine::Family;
 
-use super::nodes::{Shortcut, Term};
+use super::nodes::{Shortcut, Term, Whole};
 use super::tally::Tally;
 use super::trial::{Dialect, Trial, Ts2068, Zx48, Zx81};
 use super::{Landing, Link, Plan, Step, strings};
 use crate::cost::Calculator;
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, operators};
 use crate::store::Store;
 
 impl Plan<'_> {
@@ -62,12 +62,16 @@ impl Plan<'_> {
             Shortcut::LetItem(item, value) => (trial.item(item)?.wrapping_sub(1), trial.number(value)?),
             Shortcut::LetElement(element, value) => (trial.element(element)?.wrapping_sub(1), trial.number(value)?),
             Shortcut::LetString(joined) => return Some((step.next, strings::assign::<D>(store, joined, tally)?)),
+            Shortcut::Poke(terms) => return Some((step.next, poke::<D>(store, terms, tally)?)),
             Shortcut::If(otherwise, condition) => {
                 let holds = !D::ARITHMETIC.is_zero(trial.number(condition)?);
                 return branch(holds, step, *otherwise, trial.tally);
             }
             Shortcut::IfRelated(otherwise, relation, terms) => {
                 return branch(trial.relate(*relation, terms)?, step, *otherwise, trial.tally);
+            }
+            Shortcut::IfStrings(otherwise, relation, texts) => {
+                return branch(trial.relate_strings(*relation, texts)?, step, *otherwise, trial.tally);
             }
             Shortcut::For(address, terms) => {
                 return Some((step.next, start_loop::<D>(store, step, *address, terms, tally)?));
@@ -149,6 +153,17 @@ fn start_loop<D: Dialect>(
     let tally = trial.tally.allowed().filter(|_| D::ARITHMETIC.loop_is_over(first, limit, by) == Ok(false))?;
     store.store_number(address, first);
     store.set_loop(D::FAMILY, address, [limit, by], step.statement.place.position());
+    Some(tally)
+}
+
+/// Writes a byte that nothing depends on, such as one of the screen.
+#[inline(never)]
+fn poke<D: Dialect>(store: &mut Store, (address, value): &(Whole, Term), tally: Tally) -> Option<Tally> {
+    let mut trial = Trial::<D>::new(store, tally);
+    let address = store.machine.memory.decode(trial.whole(address)?);
+    let value = operators::poked_byte(D::ARITHMETIC, trial.number(value)?)?;
+    let tally = trial.tally.allowed().filter(|_| store.machine.is_plain_ram(address) && store.is_unwatched(address))?;
+    store.set_byte(address, value);
     Some(tally)
 }
 

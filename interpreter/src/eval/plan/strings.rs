@@ -1,6 +1,8 @@
-//! The short cut for giving a simple string a new value. Once it is sure to succeed, it does the store's ordinary work.
+//! The short cut for assigning to a string. Once it is sure to succeed, it does the store's ordinary work.
 
-use super::nodes::{Joined, MOST_PIECES, Piece};
+use sinclair_language::layout::variable::TOP_BIT;
+
+use super::nodes::{Joined, MOST_PIECES, Piece, Slice};
 use super::tally::Tally;
 use super::trial::{Dialect, Trial};
 use crate::store::{Span, Store, Value};
@@ -18,7 +20,12 @@ enum Found {
 #[inline(never)]
 pub(super) fn assign<D: Dialect>(store: &mut Store, joined: &Joined, tally: Tally) -> Option<Tally> {
     let mut trial = Trial::<D>::new(store, tally);
-    let start = trial.variable(joined.target).filter(|&start| store.is_simple_string_among_last(start))?;
+    let start = trial.variable(joined.target.name)?;
+    let old = trial.part(start, &joined.target)?;
+    let is_replaced = matches!(joined.target.slice, Slice::All) && store.byte(start) & TOP_BIT == 0;
+    if is_replaced && !store.is_among_last_strings(start) {
+        return None;
+    }
     let (mut found, mut length) = ([Found::Code(0); MOST_PIECES], 0);
     for (found, piece) in found.iter_mut().zip(&joined.pieces) {
         *found = match piece {
@@ -27,11 +34,15 @@ pub(super) fn assign<D: Dialect>(store: &mut Store, joined: &Joined, tally: Tall
         };
         length += if let Found::Span(span) = found { span.length.into() } else { 1 };
     }
-    // Each join takes work space for all that has been joined so far, and the new variable takes as much again.
-    let mut tally =
-        trial.tally.allowed().filter(|_| store.has_ample_room((joined.pieces.len() + 1) * length + HEADROOM, 0))?;
+    // Each join takes work space for all that has been joined so far, and the assignment takes as much again or
+    // a padded copy.
+    let mut tally = trial
+        .tally
+        .allowed()
+        .filter(|_| store.has_ample_room((joined.pieces.len() + 1) * length + usize::from(old.length) + HEADROOM, 0))?;
     let clock = store.machine.clock.clone();
-    let destination = store.locate_string(joined.target, start);
+    let destination =
+        if is_replaced { store.locate_string(joined.target.name, start) } else { store.locate_slice(old) };
     let mut value = None;
     for found in &found[..joined.pieces.len()] {
         let right = match *found {

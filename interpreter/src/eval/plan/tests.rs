@@ -8,15 +8,29 @@ use sinclair_machine::Model;
 use crate::{Budget, Content, Interpreter, Program, Settings};
 
 const START: &str = "1 LET S$=\"SINCLAIR\"\n2 LET A=3\n3 LET B=-2.5\n4 DIM V(40)\n5 DIM M(5,40)\n6 LET TOTAL=0
-7 DIM F$(40)\n8 LET T$=\"ZX\"\n9 LET J=1\n10 LET N=2\n20 FOR I=1 TO 30\n";
+7 DIM F$(40)\n8 LET T$=\"ZX\"\n9 LET J=1\n10 LET N=2\n11 DIM G$(4,30)\n20 FOR I=1 TO 30\n";
 const END: &str = "800 NEXT I\n810 STOP\n900 LET TOTAL=TOTAL+I\n910 RETURN\n";
 
 fn subscript() -> impl Strategy<Value = &'static str> {
-    select(&["I", "I", "I+1", "I+10", "I+15", "J", "N-1", "31-I", "I/2+.6", "2", "N"][..])
+    select(&["I", "I", "I+1", "I+10", "3+I", "J", "N-1", "31-I", "I/2+.6", "2", "N"][..])
 }
 
 fn text() -> impl Strategy<Value = String> {
-    let texts = ["S$", "T$", "F$", "\"Z\"", "\"\"", "F$(I)", "F$(I TO 28)", "F$(N TO I)", "S$(2 TO )", "CHR$ (I+20)"];
+    let texts = [
+        "S$",
+        "T$",
+        "F$",
+        "\"Z\"",
+        "\"\"",
+        "F$(I)",
+        "F$(I TO 28)",
+        "F$(N TO I)",
+        "S$(2 TO )",
+        "G$(N)",
+        "G$(N,I)",
+        "CHR$ (I+20)",
+        "CHR$ (230+I)",
+    ];
     select(texts.to_vec()).prop_map(String::from)
 }
 
@@ -47,8 +61,12 @@ fn statement() -> impl Strategy<Value = String> {
         "GOSUB VAL \"900\"",
         "GOTO 800",
         "REM",
+        "POKE 30000+I,I-20|LET A=PEEK (30000+I)",
+        "POKE 16384+I*100,I*9",
+        "IF I>20 THEN POKE PEEK 16400+256*PEEK 16401+3,0",
         "LET N=1+I/10",
         "DIM V(40)",
+        "IF I=15 THEN DIM G$(30)",
         "IF I=15 THEN LET C=I",
         "IF I=15 THEN DIM M(5,20)",
         "IF I=15 THEN FOR A=1 TO 2",
@@ -56,7 +74,7 @@ fn statement() -> impl Strategy<Value = String> {
         "FOR J=20-I TO 1 STEP -3|GOSUB 900|NEXT J|LET J=1",
         "FOR B=0 TO 1 STEP .3|NEXT B",
     ];
-    let string_target = select(&["S$", "T$", "F$", "F$(I)"][..]);
+    let string_target = select(&["S$", "T$", "F$", "F$(I)", "G$(N)", "G$(2,N TO I)", "S$(N)"][..]);
     let simple = prop_oneof![
         3 => (select(&["A", "B", "TOTAL"][..]), number()).prop_map(|(name, value)| format!("LET {name}={value}")),
         1 => (subscript(), number()).prop_map(|(index, value)| format!("LET V({index})={value}")),

@@ -13,7 +13,7 @@ use sinclair_language::syntax::Name;
 use sinclair_language::syntax::tree::Operator;
 use sinclair_machine::Family;
 
-use super::nodes::{Chain, Counter, Element, Item, Other, Subscript, Term, Text};
+use super::nodes::{Chain, Counter, Element, Item, Other, Part, Slice, Term, Text, Whole};
 use super::tally::Tally;
 use crate::cost::{Calculator, Costs};
 use crate::eval::arrays::ELEMENT;
@@ -100,10 +100,7 @@ impl<'s, D: Dialect> Trial<'s, D> {
     pub fn element(&mut self, element: &Element) -> Option<u16> {
         let mut index = 0u16;
         for &(size, ref subscript) in &element.subscripts {
-            let within = match subscript {
-                Subscript::Counter(counter) => self.index(*counter, size)?,
-                Subscript::Rounded(term) => self.whole(term)?.checked_sub(1).filter(|&within| within < size)?,
-            };
+            let within = self.whole(subscript)?.checked_sub(1).filter(|&within| within < size)?;
             index = index.wrapping_mul(size).wrapping_add(within);
         }
         Some(element.first.wrapping_add(index.wrapping_mul(ELEMENT)))
@@ -111,8 +108,7 @@ impl<'s, D: Dialect> Trial<'s, D> {
 
     #[inline(always)]
     fn index(&self, counter: Counter, size: u16) -> Option<u16> {
-        let count = D::ARITHMETIC.exactly_whole(self.store.field(counter.variable, VALUE))?;
-        let index = count.wrapping_add_signed(counter.offset.into());
+        let index = self.count(counter)?.wrapping_sub(1);
         if index >= size.into() {
             cold_path();
             return None;
@@ -121,9 +117,29 @@ impl<'s, D: Dialect> Trial<'s, D> {
     }
 
     #[inline(always)]
-    pub fn whole(&mut self, term: &Term) -> Option<u16> {
+    fn count(&self, counter: Counter) -> Option<u32> {
+        let value = D::ARITHMETIC.exactly_whole(self.store.field(counter.variable, VALUE))?;
+        Some(value.wrapping_add_signed(counter.added.into()))
+    }
+
+    #[inline(always)]
+    pub fn whole(&mut self, whole: &Whole) -> Option<u16> {
+        match whole {
+            Whole::Counter(counter) => self.count(*counter)?.try_into().ok(),
+            Whole::Known(value) => Some(*value),
+            Whole::Rounded(term) => {
+                let (number, tally) = self.any(term)?;
+                self.tally = tally.into();
+                self.rounded(number)
+            }
+        }
+    }
+
+    /// Does as `number` does, for the many places that are not worth a copy of that.
+    #[inline(never)]
+    fn any(mut self, term: &Term) -> Tallied {
         let number = self.number(term)?;
-        self.rounded(number)
+        self.with(number)
     }
 
     #[inline(always)]
@@ -173,31 +189,41 @@ impl<'s, D: Dialect> Trial<'s, D> {
             }
             Other::Code(text) => arithmetic.whole(store.first_code(self.text(text)?)),
             Other::Len(text) => arithmetic.whole(self.text(text)?.length),
-            Other::CompareStrings(relation, [left, right]) => {
-                let (order, cost) = store.compare_strings(self.text(left)?, self.text(right)?);
-                self.spend(cost);
-                arithmetic.truth(relation.accepts(order))
-            }
+            Other::CompareStrings(relation, texts) => arithmetic.truth(self.relate_strings(*relation, texts)?),
         };
         self.with(number)
+    }
+
+    #[inline(always)]
+    pub fn relate_strings(&mut self, relation: Relation, [left, right]: &[Text; 2]) -> Option<bool> {
+        let (order, cost) = self.store.compare_strings(self.text(left)?, self.text(right)?);
+        self.spend(cost);
+        Some(relation.accepts(order))
     }
 
     #[inline(always)]
     pub fn text(&mut self, text: &Text) -> Option<Span> {
         match text {
             Text::Literal(span) => Some(*span),
-            Text::Variable(name) => self.string(*name),
-            Text::Character(name, index) => {
-                let (whole, index) = (self.string(*name)?, self.whole(index)?);
-                whole.slice(index, index)
+            Text::Part(part) => {
+                let start = self.variable(part.name)?;
+                self.part(start, part)
             }
-            Text::Slice(name, [first, last]) => self.string(*name)?.slice(self.whole(first)?, self.whole(last)?),
         }
     }
 
+    /// Gives a part of the variable at `start`.
     #[inline(always)]
-    fn string(&mut self, name: Name) -> Option<Span> {
-        self.store.whole_string(self.variable(name)?)
+    pub fn part(&mut self, start: u16, part: &Part) -> Option<Span> {
+        let whole = match &part.row {
+            None => self.store.whole_string(start)?,
+            Some(row) => self.store.string_row(start, self.whole(row)?)?,
+        };
+        match &part.slice {
+            Slice::All => Some(whole),
+            Slice::Character(index) => self.whole(index).and_then(|index| whole.slice(index, index)),
+            Slice::Range([first, last]) => whole.slice(self.whole(first)?, self.whole(last)?),
+        }
     }
 
     #[inline(always)]
