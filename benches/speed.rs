@@ -68,7 +68,7 @@ fn as_programs_grow(criterion: &mut Criterion) {
         let filler = |lines| (3..=lines).map(|line| format!("{line} PRINT {line}\n"));
         let before: String = ["1 REM x\\{201}\n2 GO TO 9000\n".to_owned()].into_iter().chain(filler(lines)).collect();
         let loops = [
-            ("jumps", "GO SUB 9000+100"),
+            ("jumps", "GO SUB 9100"),
             ("poke-screen", "POKE 16384,i/256"),
             ("poke-rem", "POKE 23760,i/256"),
             ("usr", "RANDOMIZE USR 23761"),
@@ -77,6 +77,9 @@ fn as_programs_grow(criterion: &mut Criterion) {
             time(format!("{name}-{lines}-lines"), before.clone(), inside);
         }
     }
+    time("numbers".into(), String::new(), "LET a=i*2-12: IF a>1000 THEN GO SUB 9100");
+    time("val-numbers".into(), String::new(), r#"LET a=i*VAL "2"-VAL "12": IF a>VAL "1000" THEN GO SUB VAL "9100""#);
+    time("val-str".into(), String::new(), "LET a=VAL STR$ i");
     for variables in [10, 100] {
         let before = (1..=variables).map(|number| format!("{number} LET v{number}={number}\n")).collect();
         time(

@@ -6,7 +6,7 @@
 use sinclair_language::keyword::Keyword;
 use sinclair_language::number::{Number, Relation};
 use sinclair_language::syntax::Name;
-use sinclair_language::syntax::tree::{Offset, Operator};
+use sinclair_language::syntax::tree::{self, Offset, Operator};
 
 use super::numeral::Numeral;
 
@@ -231,83 +231,17 @@ pub(crate) enum Action {
     Nonsense(Box<[Expr]>),
 }
 
-/// The statements that the firmware carries out.
+/// A command's operands are the nodes of this file.
 #[derive(Debug)]
-pub(crate) enum Command {
-    /// This is a keyword and its operands, such as CLS, `BEEP a,b`, `OPEN #a,b$`, `CAT a$,b`, the ZX81's `PLOT a,b` and
-    /// `SAVE a$`, or SOUND's pairs in a row. CLEAR and the ZX81's LIST get 0 for a number left out.
-    Plain(Keyword, Box<[Expr]>),
-    /// This is PRINT or LPRINT.
-    Print(Keyword, Box<[Item]>),
-    /// This is the Spectrum's INPUT. The ZX81's has just one `Item::Answer`.
-    Input(Box<[Item]>),
-    /// This is the Spectrum's LIST or LLIST.
-    List {
-        keyword: Keyword,
-        stream: Option<Num>,
-        line: Num,
-    },
-    /// This is the Spectrum's PLOT, DRAW or CIRCLE: colour items, then two or three numbers.
-    Graphic {
-        keyword: Keyword,
-        colours: Box<[(Keyword, Num)]>,
-        operands: Box<[Num]>,
-    },
-    /// This is the Spectrum's SAVE, LOAD, MERGE or VERIFY.
-    Tape {
-        keyword: Keyword,
-        name: Str,
-        part: TapePart,
-        on_ram_disk: bool,
-    },
-    OnErrGoTo(Num),
-    OnErrContinue,
-    OnErrReset,
-    Delete {
-        first: Option<Num>,
-        last: Option<Num>,
-    },
-    /// This is RESET, `RESET #n` or `RESET *`.
-    Reset(Option<Num>),
+pub(crate) struct Runnable;
+
+impl tree::Operands for Runnable {
+    type Expr = Expr;
+    type Num = Num;
+    type Str = Str;
+    type Target = Target;
 }
 
-/// One part of a PRINT or INPUT statement. A PRINT ends its row unless its last item `is_separator`.
-#[derive(Debug)]
-pub(crate) enum Item {
-    Value(Expr),
-    At(Num, Num),
-    Tab(Num),
-    /// This is INK, PAPER, FLASH, BRIGHT, INVERSE or OVER.
-    Colour(Keyword, Num),
-    Stream(Num),
-    Semicolon,
-    Comma,
-    Apostrophe,
-    /// This is a variable to INPUT.
-    Answer(Target),
-    /// This is INPUT LINE.
-    LineAnswer(Target),
-    /// Brackets in an INPUT, which hold what a PRINT can.
-    Bracketed(Box<[Item]>),
-}
-
-impl Item {
-    pub fn is_separator(&self) -> bool {
-        matches!(self, Self::Semicolon | Self::Comma | Self::Apostrophe)
-    }
-}
-
-#[derive(Debug)]
-pub(crate) enum TapePart {
-    Program {
-        autostart: Option<Num>,
-    },
-    Code {
-        start: Option<Num>,
-        length: Option<Num>,
-    },
-    Screen,
-    /// This is a numeric array or a string.
-    Data(Name),
-    Nonsense,
-}
+pub(crate) type Command = tree::Command<Runnable>;
+pub(crate) type Item = tree::Item<Runnable>;
+pub(crate) type TapePart = tree::TapePart<Runnable>;

@@ -5,6 +5,9 @@
 
 #![expect(missing_docs, reason = "a node with no comment is the piece of BASIC that it is named after")]
 
+mod commands;
+
+pub use self::commands::{Command, Item, Operands, TapePart, Written};
 use super::Name;
 use crate::keyword::Keyword;
 use crate::number::{Number, Relation};
@@ -183,80 +186,4 @@ pub enum Action {
     /// This is a whole statement with more text after it.
     Overlong(Box<Action>),
     Nonsense(Box<[Expr]>),
-}
-
-/// The statements that the firmware carries out.
-#[derive(Debug)]
-pub enum Command {
-    /// This is a keyword and its operands, such as CLS, `BEEP a,b`, `OPEN #a,b$`, `CAT a$,b`, the ZX81's `PLOT a,b` and
-    /// `SAVE a$`, or SOUND's pairs in a row. CLEAR and the ZX81's LIST get 0 for a number left out.
-    Plain(Keyword, Box<[Expr]>),
-    /// This is PRINT or LPRINT.
-    Print(Keyword, Box<[Item]>),
-    /// This is the Spectrum's INPUT. The ZX81's has just one `Item::Answer`.
-    Input(Box<[Item]>),
-    /// This is the Spectrum's LIST or LLIST.
-    List {
-        keyword: Keyword,
-        stream: Option<Num>,
-        line: Num,
-    },
-    /// This is the Spectrum's PLOT, DRAW or CIRCLE: colour items, then two or three numbers.
-    Graphic {
-        keyword: Keyword,
-        colours: Box<[(Keyword, Num)]>,
-        operands: Box<[Num]>,
-    },
-    /// This is the Spectrum's SAVE, LOAD, MERGE or VERIFY.
-    Tape {
-        keyword: Keyword,
-        name: Str,
-        part: TapePart,
-        /// The 128's `!` follows the keyword.
-        on_ram_disk: bool,
-    },
-    OnErrGoTo(Num),
-    OnErrContinue,
-    OnErrReset,
-    Delete {
-        first: Option<Num>,
-        last: Option<Num>,
-    },
-    /// This is RESET, `RESET #n` or `RESET *`.
-    Reset(Option<Num>),
-}
-
-/// One part of a PRINT or INPUT statement.
-#[derive(Debug)]
-pub enum Item {
-    Value(Expr),
-    At(Num, Num),
-    Tab(Num),
-    /// This is INK, PAPER, FLASH, BRIGHT, INVERSE or OVER.
-    Colour(Keyword, Num),
-    Stream(Num),
-    Semicolon,
-    Comma,
-    Apostrophe,
-    /// This is a variable to INPUT.
-    Answer(Target),
-    /// This is INPUT LINE.
-    LineAnswer(Target),
-    /// Brackets in an INPUT, which hold what a PRINT can.
-    Bracketed(Box<[Item]>),
-}
-
-#[derive(Debug)]
-pub enum TapePart {
-    Program {
-        autostart: Option<Num>,
-    },
-    Code {
-        start: Option<Num>,
-        length: Option<Num>,
-    },
-    Screen,
-    /// This is a numeric array or a string.
-    Data(Name),
-    Nonsense,
 }
