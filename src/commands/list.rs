@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use sinclair_frontend::message::count;
 use sinclair_frontend::source::Entry;
 use sinclair_interpreter::Content;
 use sinclair_language::media::Minutes;
@@ -62,11 +63,12 @@ fn table(entries: &[Entry]) -> Result<String> {
         match entry.found.as_deref().map(|source| (source, &source.content)) {
             Err(error) => row(true, &entry.name, &format!("cannot be read: {error:#}"))?,
             Ok((source, Content::Listing(program))) => {
-                row(true, &entry.name, &format!("{} listing, {} lines", source.model, program.lines().count()))?;
+                let lines = count(program.lines().count(), "line");
+                row(true, &entry.name, &format!("{} listing, {lines}", source.model))?;
             }
             Ok((source, _)) if source.is_snapshot() => {
-                let lines = source.program().map_or(0, |program| program.lines().count());
-                row(true, &entry.name, &format!("{} snapshot, {lines} lines of BASIC", source.model))?;
+                let lines = count(source.program().map_or(0, |program| program.lines().count()), "line");
+                row(true, &entry.name, &format!("{} snapshot, {lines} of BASIC", source.model))?;
             }
             Ok((source, Content::Tape(tape))) => {
                 source::tell(source);
