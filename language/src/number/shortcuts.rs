@@ -13,6 +13,8 @@ use super::{Arithmetic, Fault, Number, Relation, SIGN, small};
 const SAFE: Range<u8> = 64..255;
 /// These bits are clear in a natural: a well-formed small integer that is not negative.
 const NOT_NATURAL: u64 = 0xFF_FF00_00FF;
+/// This is the sign byte of a negative small integer.
+const MINUS: u64 = 0xFF00_0000;
 
 impl Arithmetic {
     /// Gives `a+b`.
@@ -85,7 +87,7 @@ impl Arithmetic {
     /// Gives a loop's next value, and whether that is over the limit.
     #[inline(always)]
     pub fn count(self, value: Number, limit: Number, step: Number) -> Result<(Number, bool), Fault> {
-        self.count_up(value, limit, step).map_or_else(|| self.count_in_full(value, limit, step), Ok)
+        self.count_plainly(value, limit, step).map_or_else(|| self.count_in_full(value, limit, step), Ok)
     }
 
     #[inline(never)]
@@ -94,11 +96,14 @@ impl Arithmetic {
         Ok((next, self.loop_is_over(next, limit, step)?))
     }
 
-    /// Does the same for a loop that counts up in naturals or in floating numbers.
+    /// Does the same for a loop that counts in naturals, or up in floating numbers.
     #[inline(always)]
-    pub(super) fn count_up(self, value: Number, limit: Number, step: Number) -> Option<(Number, bool)> {
+    pub(super) fn count_plainly(self, value: Number, limit: Number, step: Number) -> Option<(Number, bool)> {
         if let Some([value, limit, step]) = self.naturals([value, limit, step]) {
             return value.checked_add(step).map(|next| (small::natural(next), next > limit));
+        }
+        if let Some([value, limit, step @ 1..=u16::MAX]) = self.naturals([value, limit, Number(step.0 ^ MINUS)]) {
+            return value.checked_sub(step.wrapping_neg()).map(|next| (small::natural(next), next < limit));
         }
         if Number(value.0 | limit.0 | step.0).is_negative() || value.0 < step.0 || self.is_small(step) {
             return None;

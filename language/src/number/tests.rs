@@ -126,10 +126,11 @@ proptest! {
                 prop_assert_eq!(rom.subtract(a, b), rom.subtract_in_full(a, b));
                 prop_assert_eq!(rom.multiply(a, b), rom.multiply_in_full(a, b));
                 prop_assert_eq!(rom.divide(a, b), rom.divide_in_full(a, b));
-                for (limit, step) in [(b, a), (a, b), (b, b)] {
-                    if let Some((next, is_over)) = rom.count_up(a, limit, step) {
+                for (limit, step) in [(b, a), (a, b), (b, b), (b, rom.negate(rom.whole(1)))] {
+                    if let Some((next, is_over)) = rom.count_plainly(a, limit, step) {
                         prop_assert_eq!(Ok(next), rom.add_in_full(a, step));
-                        prop_assert_eq!(Ok(is_over), rom.relate_in_full(Relation::Greater, next, limit));
+                        let beyond = if step.is_negative() { Relation::Less } else { Relation::Greater };
+                        prop_assert_eq!(Ok(is_over), rom.relate_in_full(beyond, next, limit));
                     }
                 }
                 for relation in [Relation::Equal, Relation::Less, Relation::Greater] {

@@ -67,10 +67,13 @@ impl Binder<'_> {
     fn action(&mut self, action: &Action, next_line: Link) -> Option<Shortcut> {
         Some(match action {
             Action::Nothing | Action::Rem => Shortcut::Pass,
-            Action::LetNumber(name, Num::Add(sides)) if !matches!(sides[0], Num::Add(_) | Num::Subtract(_)) => {
-                Shortcut::LetSum(self.variable(*name)?, self.terms(sides)?.into())
+            Action::LetNumber(name, value) => {
+                let address = self.variable(*name)?;
+                match self.term(value)? {
+                    Term::Chain(chain) => chain.assigned_to(address),
+                    value => Shortcut::Let(address, value),
+                }
             }
-            Action::LetNumber(name, value) => Shortcut::Let(self.variable(*name)?, self.term(value)?),
             Action::LetElement(element, value) => match self.element(element)? {
                 element if let Some(item) = element.as_item() => Shortcut::LetItem(item, self.term(value)?),
                 element => Shortcut::LetElement(element.into(), self.term(value)?),
@@ -268,6 +271,19 @@ impl Binder<'_> {
             _ => return None,
         };
         Some(Part { name, row, slice })
+    }
+}
+
+impl Chain {
+    /// A LET often has just one sum or difference, which then needs no loop.
+    fn assigned_to(mut self: Box<Self>, address: u16) -> Shortcut {
+        let fused = match self.rest[..] {
+            [(Operator::Add, _)] => Shortcut::LetSum,
+            [(Operator::Subtract, _)] => Shortcut::LetDifference,
+            _ => return Shortcut::Let(address, Term::Chain(self)),
+        };
+        let (_, right) = self.rest.remove(0);
+        fused(address, Box::new([self.first, right]))
     }
 }
 

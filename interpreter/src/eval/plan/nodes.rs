@@ -16,6 +16,7 @@ pub(super) enum Shortcut {
     Pass,
     Let(u16, Term),
     LetSum(u16, Box<[Term; 2]>),
+    LetDifference(u16, Box<[Term; 2]>),
     LetItem(Item<1>, Term),
     LetElement(Box<Element>, Term),
     LetString(Box<Joined>),

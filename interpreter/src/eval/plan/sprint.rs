@@ -59,6 +59,7 @@ impl Plan<'_> {
         let (address, value) = match &step.shortcut {
             Shortcut::Let(address, value) => (*address, trial.number(value)?),
             Shortcut::LetSum(address, terms) => (*address, trial.apply(Operator::Add, terms)?),
+            Shortcut::LetDifference(address, terms) => (*address, trial.apply(Operator::Subtract, terms)?),
             Shortcut::LetItem(item, value) => (trial.item(item)?.wrapping_sub(1), trial.number(value)?),
             Shortcut::LetElement(element, value) => (trial.element(element)?.wrapping_sub(1), trial.number(value)?),
             Shortcut::LetString(joined) => return Some((step.next, strings::assign::<D>(store, joined, tally)?)),
