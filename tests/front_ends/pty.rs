@@ -32,6 +32,10 @@ impl Pty {
         let pair = native_pty_system().openpty(PtySize::default()).unwrap();
         let mut command = CommandBuilder::new(SINCLAIR);
         command.args(arguments.split(' '));
+        // A Mac's display cannot be taken away.
+        if cfg!(target_os = "macos") && arguments.starts_with("run ") && !arguments.contains("--terminal") {
+            command.arg("--terminal");
+        }
         command.cwd(folder.0.path());
         ["DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR"].into_iter().for_each(|name| command.env_remove(name));
         [("TERM", "xterm-256color")].iter().chain(environment).for_each(|(name, value)| command.env(name, value));
