@@ -229,7 +229,7 @@ class Search:
         self.found = {at: Alias(target) for target, ats in UNTRIABLE[machine].items() for at in ats if at in code}
         self.found |= {at: Alias(bench.named["RET"]) for at in self.returns}
         self.found |= {at: Alias(bench.named["CALL-JUMP"]) for at in code if bench.opcode_at(at) == JP_HL}
-        self.noise = [bench.random.randbytes(0xC000) for _ in range(12)]
+        self.noise = [bench.random.randbytes(0xC000) for _ in range(48)]
         self.trials = functools.cache(self.make_trials)
         self.usr_times = functools.cache(self.time_from_usr)
         self.ignores = functools.cache(self.try_without)
@@ -275,9 +275,12 @@ class Search:
             and entry != self.bench.named["RET"]
             and all(
                 are_alike(
-                    self.bench.call(entry, start, written(registers, name, read(registers, name) ^ 5)), outcome, others
+                    self.bench.call(entry, start, written(registers, name, read(registers, name) ^ bits)),
+                    outcome,
+                    others,
                 )
                 for start, registers, outcome in self.trials(entry)
+                for bits in (0x05, 0x51)
             )
         )
 
