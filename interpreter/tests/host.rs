@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use sinclair_interpreter::{
-    Budget, Content, Context, End, Host, Interpreter, Model, Program, Prompt, Reply, Settings, Warning,
+    Budget, Content, Context, End, Host, Interpreter, Model, Program, Prompt, Reply, Script, Settings, Warning,
 };
 
 #[derive(Default)]
@@ -76,5 +76,19 @@ fn each_instruction_and_rom_routine_is_shown_once() {
     for (model, stack_bc) in [(Model::Zx81, 0x1520), (Model::Zx48, 0x2D2B)] {
         let (_, host) = run(model, "10 POKE 30002,201\n20 PRINT USR 30000", &[]);
         assert_eq!(host.instructions, [30000, 30001, 30002, stack_bc], "{model}");
+    }
+}
+
+/// The reports are those that the ROMs gave.
+#[test]
+fn break_in_the_last_statement_is_reported_by_a_spectrum() {
+    let script = "at 1 down SHIFT\nat 1 down SPACE\n";
+    for (model, listing, expected) in
+        [(Model::Zx48, "10 PAUSE 0", "L BREAK into program, 10:1"), (Model::Zx81, "10 PAUSE 40000", "0/10")]
+    {
+        let mut interpreter = Interpreter::new(&Settings::new(model), Script::parse(script).unwrap());
+        interpreter.start(&Content::Listing(Program::from_text(listing, Some(model)).unwrap())).unwrap();
+        interpreter.run(Budget::UNLIMITED);
+        assert_eq!(interpreter.report().unwrap().text, expected);
     }
 }

@@ -2,6 +2,7 @@
 
 use sinclair_language::layout::line::DIRECT_COMMAND;
 use sinclair_language::report::Report;
+use sinclair_machine::Family;
 
 use super::nodes::Statement;
 use super::{Evaluator, Next};
@@ -32,6 +33,15 @@ impl Evaluator {
         }
         self.check_alarm()?;
         Ok(!self.store.is_redirected())
+    }
+
+    /// A Spectrum looks for BREAK even after the program's last statement. A ZX81 has stopped by then.
+    #[cold]
+    pub(super) fn break_after_program(&self) -> Result<()> {
+        match self.store.family {
+            Family::Spectrum if self.store.is_break_down() => Err(Report::Break.into()),
+            Family::Spectrum | Family::Zx81 => Ok(()),
+        }
     }
 
     /// Starts to count the budget's time, unless that is under way.

@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use sinclair_machine::Family;
 
 use super::nodes::{Action, Statement};
-use super::plan::{Link, Plan};
+use super::plan::{END, Link, Plan};
 use super::trees::Lines;
 use super::{Evaluator, Next};
 use crate::stop::{Flow, Result, Stop};
@@ -49,7 +49,10 @@ impl Evaluator {
             };
             plan.count_run(self, link);
             link = match flow {
-                Flow::Next => plan.after(self, link),
+                Flow::Next => match plan.after(self, link) {
+                    END => self.break_after_program().map(|()| END)?,
+                    next => next,
+                },
                 Flow::NextLine => plan.line_after(self, link),
                 Flow::Jump { line, statement } => {
                     let Some(landing) = plan.landing(self, line, statement) else {

@@ -20,10 +20,11 @@ use super::nodes::Statement;
 use super::trees::Lines;
 use crate::cost;
 
-/// A step's place in the plan. One that is not there stands for the end of the program.
+/// A step's place in the plan.
 pub(super) type Link = u32;
 
-const END: Link = Link::MAX;
+/// This stands for the end of the program.
+pub(super) const END: Link = Link::MAX;
 /// A statement is bound after this many runs, so a program that keeps moving its variables loses little by it.
 const RUNS_BEFORE_BINDING: u8 = 8;
 /// Two to this power of landings are remembered.
