@@ -311,10 +311,9 @@ mod linux {
             let is_deaf = fs::read_to_string("/proc/self/status").unwrap().lines().any(|row| {
                 row.strip_prefix("SigIgn:").is_some_and(|mask| u128::from_str_radix(mask.trim(), 16).unwrap() & 1 != 0)
             });
-            Command::new("kill")
-                .args([if is_deaf { "-TERM" } else { signal }, &child.id().to_string()])
-                .status()
-                .unwrap();
+            // The shell has a `kill` even where the system has none.
+            let kill = format!("kill {} {}", if is_deaf { "-TERM" } else { signal }, child.id());
+            assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
             let output = child.wait_with_output().unwrap();
             assert!(output.status.code() == Some(130) && output.stdout.starts_with(b"up\n"), "{signal}");
             assert!(folder.read("o.png").starts_with(b"\x89PNG"));
