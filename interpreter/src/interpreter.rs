@@ -138,7 +138,7 @@ impl<H: Host> Interpreter<H> {
     /// Gives the line, and the statement within it, that the run would go on from. There is none in a direct command.
     pub fn position(&self) -> Option<(u16, u8)> {
         match self.basic.run.next {
-            Next::Statement(place) if place.line != DIRECT_COMMAND => Some((place.line, place.statement)),
+            Next::Statement(place) if place.line != DIRECT_COMMAND => Some(place.position()),
             _ => None,
         }
     }

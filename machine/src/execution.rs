@@ -43,10 +43,10 @@ impl Machine {
             } else if self.reads_watched_pen(self.cpu.pc, self.cpu.bc) && self.announce_pen_read() {
                 return Pause::PenRead;
             } else {
-                let reads_pen = |machine: &Self, cpu: &Cpu| {
+                let at_rom_or_pen = |machine: &Self, cpu: &Cpu| {
                     machine.trap_at(cpu.pc).is_some() || machine.reads_watched_pen(cpu.pc, cpu.bc)
                 };
-                self.execute(until, self.light_pen.is_some().then_some(&reads_pen));
+                self.execute(until, self.light_pen.is_some().then_some(&at_rom_or_pen));
             }
         }
     }

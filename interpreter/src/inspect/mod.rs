@@ -42,7 +42,7 @@ pub struct Statement<'a> {
 impl Statement<'_> {
     /// Gives its line, and its number within that from 1. On a ZX81 the statement after THEN is number 1 too.
     pub fn position(&self) -> (u16, u8) {
-        (self.place.line, self.place.statement)
+        self.place.position()
     }
 
     /// Says whether it is the first of its line.

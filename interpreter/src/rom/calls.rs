@@ -26,7 +26,7 @@ const MOST_INTERRUPTS_OWED: u64 = 50;
 
 impl Reentry for Run {
     fn position(&self) -> (u16, u8) {
-        (self.here.line, self.here.statement)
+        self.here.position()
     }
 
     fn call_usr(basic: &mut Evaluator, address: u16) -> Result<Number> {

@@ -58,7 +58,7 @@ impl<'s, D: Dialect> Trial<'s, D> {
 
     #[inline(always)]
     pub fn number(&mut self, term: &Term) -> Option<Number> {
-        // Tests that the host can predict one by one are faster here than a table of jumps.
+        // The three commonest kinds of term need no call.
         if let Term::Variable(address) = term {
             return Some(self.store.field(*address, VALUE));
         }
